@@ -1,0 +1,1 @@
+"""Documents, sentences and analyses, and how they are read and stored."""

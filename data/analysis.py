@@ -1,0 +1,79 @@
+"""What is worked out once for each sentence."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.graphs.graph import Graph
+
+WORD_VECTOR_SCALE = 127
+CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X"})
+
+
+class Utterance(NamedTuple):
+    """A sentence to analyse. `id` lets precomputed parses be matched to it."""
+
+    text: str
+    language: str
+    id: str | None = None
+
+
+class Token(NamedTuple):
+    """A word or mark. `start` and `end` count characters of the analysed text."""
+
+    text: str
+    start: int
+    end: int
+    lemma: str
+    """Lower case."""
+    pos: str
+    """Universal tag; ``X`` for a word of a language with no tagger."""
+    morph: str = ""
+    """Features as CoNLL-U writes them."""
+    dep: str = ""
+    """The relation to its head, in the tagger's own labels; empty without a tree."""
+    head: int = -1
+    """The index of its head, or -1 for a root."""
+    entity: str = ""
+    """``B-PERSON``, ``I-PERSON`` and so on, or empty."""
+
+    @property
+    def is_content(self) -> bool:
+        """Whether it is of an open word class."""
+        return self.pos in CONTENT_TAGS
+
+
+@dataclass(frozen=True)
+class Parse:
+    """An AMR parser's answer. `graph` is None exactly when it failed."""
+
+    graph: Graph | None
+    status: Literal["ok", "repaired", "failed"] = "ok"
+    reason: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """One sentence with its tokens, vectors and meaning graph."""
+
+    text: str
+    language: str
+    tokens: tuple[Token, ...] = field(repr=False)
+    vector: NDArray[np.float16] = field(repr=False)
+    """The sentence vector, of unit length."""
+    word_vectors: NDArray[np.int8] = field(repr=False)
+    """One reduced contextual vector a token, scaled so that its largest value is 127."""
+    parse: Parse = field(repr=False)
+
+    @property
+    def has_tree(self) -> bool:
+        """Whether the tokens carry a dependency tree."""
+        return any(token.dep for token in self.tokens)
+
+    def unit_word_vectors(self) -> NDArray[np.float32]:
+        """Return the word vectors at unit length, so that products are cosines."""
+        vectors = self.word_vectors.astype(np.float32)
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1.0)
+        return vectors

@@ -1,0 +1,1 @@
+"""Readers of evaluation and training datasets."""

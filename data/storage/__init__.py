@@ -1,0 +1,1 @@
+"""The analysis cache and the index on disk."""

@@ -1,0 +1,1 @@
+"""Meaning graphs and their similarity. Loads no model."""

@@ -1,0 +1,1 @@
+"""The study bench: systems, tasks, metrics and ablation."""

@@ -1,0 +1,1 @@
+"""From text to analysis: sentences, dependency trees, vectors, concepts and AMR."""

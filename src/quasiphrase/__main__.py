@@ -1,0 +1,6 @@
+"""`python -m quasiphrase`."""
+
+from quasiphrase.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+"""The errors that a user can cause and mend. The command line prints them and exits with 2."""
+
+from os import PathLike
+
+__all__ = ["ConfigError", "InputError", "LimitError", "QuasiphraseError", "ResourceError"]
+
+
+class QuasiphraseError(Exception):
+    """Base of every error that quasiphrase raises on purpose."""
+
+
+class InputError(QuasiphraseError):
+    """A file or text cannot be used. Carries the place of the fault where one is known."""
+
+    def __init__(
+        self, problem: str, path: str | PathLike[str] | None = None, line: int | None = None
+    ) -> None:
+        place = ":".join(str(part) for part in (path, line) if part is not None)
+        super().__init__(f"{place}: {problem}" if place else problem)
+        self.problem, self.path, self.line = problem, path, line
+
+
+class LimitError(InputError):
+    """An input is past one of the stated size limits."""
+
+
+class ConfigError(QuasiphraseError):
+    """An option or argument has a value that cannot work."""
+
+
+class ResourceError(QuasiphraseError):
+    """A model, lexicon or optional package is missing or damaged."""
