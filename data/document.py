@@ -1,11 +1,14 @@
 """Documents and their sentences, with offsets into the text as it was read."""
 
+import unicodedata
+from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, field
 
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Region:
     """A labelled stretch of a document's text."""
 
@@ -14,7 +17,7 @@ class Region:
     label: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Location:
     """Where a sentence stands, as far as its file says."""
 
@@ -48,9 +51,22 @@ class Document:
     """Whether `text` was drawn out of markup, so that offsets need a saved copy of it."""
     omitted: tuple[Region, ...] = field(default=(), repr=False)
     """What matching leaves out, labelled by kind: boilerplate, headings and so on."""
+    parts: tuple[Region, ...] = field(default=(), repr=False)
+    """The stretches that are not the body, labelled as `Sentence.part` is."""
+    chapters: tuple[Region, ...] = field(default=(), repr=False)
+    pages: tuple[Region, ...] = field(default=(), repr=False)
+    line: int | None = None
+    """For a record, its line in the file."""
+
+    def omitted_words(self) -> dict[str, int]:
+        """Count the words left out of matching, by kind."""
+        counts: Counter[str] = Counter()
+        for region in self.omitted:
+            counts[region.label] += len(self.text[region.start : region.end].split())
+        return dict(counts.most_common())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Sentence:
     """One unit of matching."""
 
@@ -66,7 +82,7 @@ class Sentence:
     position: int = 0
     """How many sentences of its document come before it."""
     offsets: tuple[int, ...] = field(default=(), repr=False)
-    """For each character of `clean`, its place in `text`. Empty if they are the same."""
+    """The places in `clean` where it stops keeping step with `text`, then those in `text`."""
     location: Location = Location()
     part: str = "body"
     """``body``, or the editor's part that it lies in: ``notes``, ``index``, ``front``, ``back``."""
@@ -77,7 +93,15 @@ class Sentence:
         """Map a span of `clean` to the span of `text` that it came from."""
         if not self.offsets:
             return span
-        return self.offsets[span[0]], self.offsets[span[1] - 1] + 1
+        start, end = self._original_place(span[0]), self._original_place(span[1] - 1) + 1
+        while end < len(self.text) and unicodedata.combining(self.text[end]):
+            end += 1
+        return start, end
+
+    def _original_place(self, place: int) -> int:
+        steps = len(self.offsets) // 2
+        step = bisect_right(self.offsets, place, hi=steps) - 1
+        return place if step < 0 else self.offsets[steps + step] + place - self.offsets[step]
 
 
 @dataclass(frozen=True)

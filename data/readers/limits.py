@@ -1,0 +1,12 @@
+"""The sizes past which an input is refused. All are far above real use."""
+
+MEGABYTE = 1024 * 1024
+
+FILE_BYTES = 512 * MEGABYTE
+"""One file on disk."""
+UNPACKED_BYTES = 512 * MEGABYTE
+"""What a gzip, EPUB, DOCX or xlsx file unpacks to."""
+XML_DEPTH = 200
+"""Elements inside one another."""
+SENTENCE_CHARACTERS = 50_000
+"""One unit of matching."""
