@@ -55,9 +55,8 @@ def _tabbed(text: str) -> Grid:
 
 def _quoted(text: str, separator: str, path: StrPath) -> Grid:
     # Strict, since a lenient reader lets one stray quotation mark swallow the rows after it.
-    padded = re.sub(rf'" +(?=[{separator}\n]|\Z)', '"', text) if '""' not in text else text
     reader = csv.reader(
-        io.StringIO(padded), delimiter=separator, skipinitialspace=True, strict=True
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
     )
     number = 1
     try:
