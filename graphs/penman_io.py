@@ -1,0 +1,162 @@
+"""Graphs from and to PENMAN text and files."""
+
+import gzip
+import re
+import zlib
+from collections import Counter
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+from quasiphrase.errors import InputError, LimitError
+from quasiphrase.graphs.graph import Graph
+from quasiphrase.graphs.limits import MAX_FILE_BYTES
+from quasiphrase.graphs.penman_syntax import STRING, SYMBOL, Entry, GraphSyntaxError, Parser
+
+__all__ = ["Entry", "GraphSyntaxError", "decode", "encode", "read_graphs"]
+
+_INDENT = "      "
+_GZIP_MAGIC = b"\x1f\x8b"
+_IS_SYMBOL = re.compile(SYMBOL).fullmatch
+_IS_STRING = re.compile(STRING).fullmatch
+
+
+def decode(text: str) -> Graph:
+    """Return the one graph in *text*, or raise `GraphSyntaxError`.
+
+    >>> decode("(b / boat :ARG1-of (s / sink-01))").edges
+    ((1, 'ARG1', 0),)
+    """
+    entries = list(Parser().entries(text))
+    if len(entries) != 1:
+        raise GraphSyntaxError(f"expected one graph, found {len(entries)}")
+    return entries[0].graph
+
+
+def read_graphs(path: str | PathLike[str]) -> list[Entry]:
+    """Return every graph of a PENMAN file, which may be gzipped."""
+    entries = list(Parser(path).entries(_read_text(Path(path))))
+    if not entries:
+        raise InputError("the file holds no graph", path)
+    return entries
+
+
+def _read_text(path: Path) -> str:
+    import chardet
+
+    try:
+        with path.open("rb") as file:
+            packed = file.peek(2).startswith(_GZIP_MAGIC)
+            content = (gzip.GzipFile(fileobj=file) if packed else file).read(MAX_FILE_BYTES + 1)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"the gzip file is damaged ({error})", path) from error
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from error
+    if len(content) > MAX_FILE_BYTES:
+        raise LimitError(f"past the limit of {MAX_FILE_BYTES >> 20} MB unpacked; split it", path)
+    encoding = chardet.detect(content, max_bytes=max(len(content), 1))["encoding"]
+    try:
+        return content.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise InputError("this is not readable as text; save it as UTF-8", path) from error
+
+
+def encode(graph: Graph, *, metadata: Mapping[str, str] | None = None) -> str:
+    """Return *graph* as indented PENMAN, under a ``# ::key value`` line for each of *metadata*.
+
+    >>> print(encode(Graph(("boat", "sink-01"), ((1, "ARG1", 0),))))
+    (b / boat
+          :ARG1-of (s / sink-01))
+    """
+    names = variable_names(graph)
+    branches = _lay_out(graph)
+    parts = [
+        f"# ::{key} {' '.join(str(value).splitlines())}".rstrip() + "\n"
+        for key, value in (metadata or {}).items()
+    ]
+    pending: list[str | tuple[int, int]] = [(graph.root, 1)]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            parts.append(item)
+            continue
+        node, depth = item
+        concept = graph.concepts[node]
+        parts.append(f"({names[node]} / {concept if _IS_SYMBOL(concept) else _quoted(concept)}")
+        pending.append(")")
+        for role, value, defines in reversed(branches[node]):
+            if isinstance(value, str):
+                pending.append(_constant(value))
+            else:
+                pending.append((value, depth + 1) if defines else names[value])
+            pending.append(f"\n{_INDENT * depth}:{role} ")
+    return "".join(parts)
+
+
+def variable_names(graph: Graph) -> tuple[str, ...]:
+    """Return the graph's own variables if they are usable, or else initials with numbers."""
+    constants = {value for _, _, value in graph.attributes}
+    own = graph.variables
+    if len(set(own) - constants) == len(own) == len(graph.concepts) and all(map(_IS_SYMBOL, own)):
+        return own
+    names = []
+    uses: Counter[str] = Counter()
+    for concept in graph.concepts:
+        initial = concept[0].lower() if concept[:1].isalpha() and concept[0].isascii() else "x"
+        name = None
+        while name is None or name in constants:
+            uses[initial] += 1
+            name = initial if uses[initial] == 1 else f"{initial}{uses[initial]}"
+        names.append(name)
+    return tuple(names)
+
+
+def _lay_out(graph: Graph) -> list[list[tuple[str, int | str, bool]]]:
+    """List each node's branches: the role, the node or constant, and whether it is defined there.
+
+    An edge is inverted only where its source cannot be reached otherwise.
+    """
+    leaving: list[list[int]] = [[] for _ in graph.concepts]
+    arriving: list[list[int]] = [[] for _ in graph.concepts]
+    for index, (source, _, target) in enumerate(graph.edges):
+        leaving[source].append(index)
+        arriving[target].append(index)
+    reached: list[int] = []
+    defined_by: dict[int, int] = {}
+
+    def reach_forwards(start: int, edge: int) -> None:
+        defined_by[start] = edge
+        queue = [start]
+        for node in queue:
+            for index in leaving[node]:
+                if (target := graph.edges[index][2]) not in defined_by:
+                    defined_by[target] = index
+                    queue.append(target)
+        reached.extend(queue)
+
+    reach_forwards(graph.root, -1)
+    for node in reached:
+        for index in arriving[node]:
+            if (source := graph.edges[index][0]) not in defined_by:
+                reach_forwards(source, index)
+    if len(reached) < len(graph.concepts):
+        raise InputError("PENMAN cannot write a graph whose nodes are not all connected")
+
+    branches: list[list[tuple[str, int | str, bool]]] = [[] for _ in graph.concepts]
+    for node, role, value in graph.attributes:
+        branches[node].append((role, value, False))
+    for index, (source, role, target) in enumerate(graph.edges):
+        if defined_by[source] == index:
+            branches[target].append((f"{role}-of", source, True))
+        else:
+            branches[source].append((role, target, defined_by[target] == index))
+    return branches
+
+
+def _constant(value: str) -> str:
+    value = " ".join(value.splitlines())
+    return value if _IS_SYMBOL(value) or _IS_STRING(value) else _quoted(value)
+
+
+def _quoted(text: str) -> str:
+    return '"' + re.sub(r'(["\\])', r"\\\1", " ".join(text.splitlines())) + '"'
