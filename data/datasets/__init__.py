@@ -1,1 +1,1 @@
-"""Readers of evaluation and training datasets."""
+"""Gold data for evaluation and training: judged pairs, and queries with their answers."""

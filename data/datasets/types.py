@@ -1,0 +1,98 @@
+"""What every dataset is read into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from quasiphrase.data.tables.columns import header_key
+from quasiphrase.errors import InputError
+
+SPLITS = ("train", "dev", "test")
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two sentences and what people made of them. The first is the suspect one."""
+
+    id: str
+    sentence1: str
+    sentence2: str
+    score: float | None = None
+    label: bool | None = None
+    ratings: tuple[float, ...] = ()
+    """The grade that each rater gave."""
+    columns: Mapping[str, float] = field(default_factory=dict)
+    """The user's own scores, by header; NaN for an empty cell."""
+    line: int | None = None
+
+    @property
+    def key(self) -> frozenset[str]:
+        """What it shares with a copy in another order, case, spacing or punctuation."""
+        return frozenset((letters(self.sentence1), letters(self.sentence2)))
+
+
+@dataclass(frozen=True)
+class Texts:
+    """One side of a search."""
+
+    ids: tuple[str, ...] = field(repr=False)
+    texts: tuple[str, ...] = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+
+@dataclass(frozen=True)
+class RetrievalSet:
+    """Suspect sentences, the whole source text, and which answers which."""
+
+    queries: Texts
+    corpus: Texts
+    answers: tuple[Mapping[int, float], ...] = field(repr=False)
+    """For each query, places in `corpus` with their grades, all above 0. It may have none."""
+
+    @property
+    def judged(self) -> list[int]:
+        """The queries that have an answer."""
+        return [query for query, answers in enumerate(self.answers) if answers]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Pairs, retrieval sets or both, by split. A single file is all ``test``."""
+
+    name: str
+    pairs: Mapping[str, tuple[Pair, ...]] = field(default_factory=dict, repr=False)
+    retrieval: Mapping[str, RetrievalSet] = field(default_factory=dict, repr=False)
+    divided: bool = False
+    """Whether it came in named splits."""
+    languages: tuple[str | None, str | None] = (None, None)
+    """Of the suspect and the source side, where they are known."""
+    notes: tuple[str, ...] = ()
+
+    def labelled_from(self, grade: float) -> Self:
+        """Return a copy in which just the pairs graded *grade* or more are positive."""
+        if any(pair.score is None for pairs in self.pairs.values() for pair in pairs):
+            raise InputError("--positive-from needs grades, and there are none", self.name)
+        pairs = {
+            split: tuple(replace(pair, label=(pair.score or 0) >= grade) for pair in pairs)
+            for split, pairs in self.pairs.items()
+        }
+        retrieval = {
+            split: replace(found, answers=tuple(_at_least(grade, a) for a in found.answers))
+            for split, found in self.retrieval.items()
+        }
+        return replace(self, pairs=pairs, retrieval=retrieval)
+
+
+def letters(text: str) -> str:
+    """Return the form in which two copies of a sentence are recognised.
+
+    >>> letters("It's  late, Zoë!")
+    'itslatezoe'
+    """
+    return header_key(text) or text
+
+
+def _at_least(grade: float, answers: Mapping[int, float]) -> dict[int, float]:
+    return {source: given for source, given in answers.items() if given >= grade}

@@ -1,0 +1,1 @@
+"""Measures of agreement with gold data, and paired tests of their differences."""
