@@ -1,1 +1,1 @@
-"""WordNet and ConceptNet."""
+"""Words and the concepts behind them: WordNet in six languages, and ConceptNet if added."""

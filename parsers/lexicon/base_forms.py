@@ -1,0 +1,120 @@
+"""Guess the dictionary form of a word that the tagger left inflected, or that is spelt the old way.
+
+The guesses are generous: only those that a word list holds are ever used.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+
+_MIN_STEM = 2
+_DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")
+
+_ARCHAIC: Mapping[str, str] = MappingProxyType(
+    {
+        form: base
+        for base, forms in {
+            "be": "wast wert",
+            "break": "brake",
+            "choose": "chuse",
+            "complete": "compleat",
+            "do": "doth dost didst doeth doest",
+            "have": "hath hast hadst",
+            "say": "saith sayth sayst saidst quoth",
+            "show": "shew shews shewed shewn sheweth shewing",
+            "speak": "spake",
+            "swear": "sware",
+        }.items()
+        for form in forms.split()
+    }
+)
+
+# Each rule reads "ending>replacement,replacement". Earlier rules are likelier.
+_ENDINGS: Mapping[tuple[str, str], str] = MappingProxyType(
+    {
+        ("en", "NOUN"): "s> ies>y es> men>man 's>",
+        ("en", "VERB"): "s> ies>y es> ied>y ed>e, ing>e, ieth>y eth>e, iest>y est>e, edst>e, "
+        "'d>e, 'st>e,",
+        ("en", "ADJ"): "ier>y iest>y er>e, est>e, 'd>ed",
+        ("fr", "NOUN"): "s> aux>al x> ans>ant ens>ent",
+        ("fr", "ADJ"): "s> e> es> aux>al ive>if ives>if euse>eux euses>eux ère>er ères>er",
+        ("fr", "VERB"): "e>er,re es>er ent>er,re,ir é>er ée>er és>er ées>er a>er èrent>er ez>er,re "
+        "ons>er,re ait>er,re,ir aient>er,re,ir oit>er,re,ir oient>er,re,ir ant>er,re,ir it>ir,re "
+        "is>ir,re issent>ir issait>ir ra>r,re ront>r,re rai>r,re ras>r,re rez>r,re rait>r,re",
+        ("pt", "NOUN"): "s> es> ões>ão ães>ão ais>al ns>m",
+        ("pt", "ADJ"): "s> a>o as>o es> ais>al eis>el",
+        ("pt", "VERB"): "a>ar am>ar ou>ar ava>ar avam>ar ado>ar ada>ar ados>ar ando>ar ais>ar "
+        "ai>ar ei>ar e>er,ir,ar em>er,ir,ar eu>er iu>ir ia>er,ir iam>er,ir ido>er,ir ida>er,ir "
+        "endo>er indo>ir o>ar,er,ir ram>r rá>r rão>r rei>r rás>r reis>r ria>r ste>r stes>r mos>r",
+        ("es", "NOUN"): "s> es> ces>z ones>ón",
+        ("es", "ADJ"): "s> a>o as>o es> ces>z",
+        ("es", "VERB"): "a>ar an>ar ó>ar aba>ar aban>ar ado>ar ada>ar ando>ar e>er,ir en>er,ir "
+        "ió>er,ir ía>er,ir ido>er,ir iendo>er,ir ron>r rá>r rán>r ría>r rse>r o>ar,er,ir",
+        ("it", "NOUN"): "i>o,e,a,io e>a",
+        ("it", "ADJ"): "a>o i>o,e e>o",
+        ("it", "VERB"): "a>are ano>are ò>are ava>are ato>are ata>are ando>are e>ere,ire "
+        "ono>ere,ire eva>ere iva>ire uto>ere ito>ire endo>ere,ire r>re rsi>re o>are,ere,ire",
+        ("de", "NOUN"): "n> en> e> s> es> er> ern>",
+        ("de", "ADJ"): "e> en> er> es> em>",
+        ("de", "VERB"): "t>en,n te>en ten>en e>en st>en et>en",
+    }
+)
+
+_OLD_SPELLINGS: Mapping[str, tuple[tuple[str, str], ...]] = MappingProxyType(
+    {
+        "en": (
+            ("-", " "),
+            ("-", ""),
+            ("æ", "ae"),
+            ("our", "or"),
+            ("(?<=..)ick$", "ic"),
+            ("(?<=...)ll$", "l"),
+            ("(?<=..)ie$", "y"),
+            ("(?<=[aeiou])u(?=[aeiou])", "v"),
+            ("^v(?=[^aeiouy])", "u"),
+            ("(?<=...[b-df-hj-np-tv-z])e$", ""),
+        ),
+        "fr": (("œ", "oe"), ("oe", "œ"), ("oi(?=s$|t|ss|bl)", "ai"), ("oît", "aît"), ("y$", "i")),
+        "pt": (
+            ("-(me|te|se|nos|vos|lhes?|[ln]?[oa]s?)$", ""),
+            ("ph", "f"),
+            ("th", "t"),
+            ("y", "i"),
+            (r"([cflmnpt])\1", r"\1"),
+            ("c(?=[çt])", ""),
+        ),
+        "de": (("ß", "ss"), ("ss", "ß"), ("th", "t"), ("ey", "ei")),
+    }
+)
+
+_REFLEXIVE: Mapping[str, tuple[str, ...]] = MappingProxyType(
+    {"fr": ("se {}", "s'{}"), "pt": ("{}-se",), "es": ("{}se",), "de": ("sich {}",)}
+)
+
+
+def archaic_base(word: str, language: str) -> str | None:
+    """Return the base of an irregular old form, such as ``have`` for ``hath``."""
+    return _ARCHAIC.get(word) if language == "en" else None
+
+
+def uninflected(word: str, word_class: str, language: str) -> Iterator[str]:
+    """Yield what *word* may be an inflection of, likeliest first."""
+    for rule in _ENDINGS.get((language, word_class), "").split():
+        ending, replacements = rule.split(">")
+        stem = word.removesuffix(ending)
+        if stem != word and len(stem) >= _MIN_STEM:
+            yield from (stem + replacement for replacement in replacements.split(","))
+            if _DOUBLED.search(stem):
+                yield stem[:-1]
+    if word_class == "VERB":
+        yield from (pattern.format(word) for pattern in _REFLEXIVE.get(language, ()))
+
+
+def respelt(word: str, language: str) -> Iterator[str]:
+    """Yield other spellings of *word*, such as ``public`` for ``publick``."""
+    # Taggers give a verb with a pronoun attached a lemma of two words: "dar ele".
+    if language != "en" and " " in word:
+        yield word.partition(" ")[0]
+    for pattern, replacement in _OLD_SPELLINGS.get(language, ()):
+        if (other := re.sub(pattern, replacement, word)) != word:
+            yield other
