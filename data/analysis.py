@@ -36,8 +36,6 @@ class Token(NamedTuple):
     """The relation to its head, in the tagger's own labels; empty without a tree."""
     head: int = -1
     """The index of its head, or -1 for a root."""
-    entity: str = ""
-    """``B-PERSON``, ``I-PERSON`` and so on, or empty."""
 
     @property
     def is_content(self) -> bool:

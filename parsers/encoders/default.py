@@ -1,0 +1,118 @@
+"""The default encoder: one pass gives the sentence vector, word states and parser input."""
+
+import math
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from quasiphrase.data.document import Span
+from quasiphrase.parsers.models import encoder_folder
+
+Floats = NDArray[np.float32]
+
+WINDOW = 126
+"""Word pieces that the model was trained to read at once, less its two markers."""
+SYNTAX_LAYERS = (3, 4, 5, 6)
+MEANING_LAYERS = (8, 9, 10)
+WORD_LAYERS = (9, 12, 12)
+"""The last layer counts twice because its states are half as long."""
+LAST_LAYER = (12,)
+LAYER_MIXES = (SYNTAX_LAYERS, MEANING_LAYERS, WORD_LAYERS, LAST_LAYER)
+
+
+class Network(Protocol):
+    """The encoder's layers at one precision."""
+
+    def states(self, windows: Sequence[Sequence[int]]) -> list[Floats]:
+        """Return for each window an array of (layer mix, word piece, dimension)."""
+
+
+@dataclass(frozen=True)
+class WordStates:
+    """The encoder's view of each word of a sentence."""
+
+    parser_input: Floats
+    meaning: Floats
+    """What word vectors are reduced from."""
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """The encoder's output for one text."""
+
+    vector: Floats
+    """Of unit length."""
+    offsets: NDArray[np.int64]
+    """The characters behind each word piece."""
+    states: Floats
+
+    def words(self, spans: Sequence[Span]) -> WordStates:
+        """Average the word pieces that overlap each span."""
+        bounds = np.array(spans, dtype=np.int64).reshape(-1, 2)
+        overlap = (self.offsets[:, 0] < bounds[:, 1:]) & (self.offsets[:, 1] > bounds[:, :1])
+        shares = overlap / np.maximum(overlap.sum(axis=1, keepdims=True), 1)
+        syntax, meaning, word = shares.astype(np.float32) @ self.states
+        return WordStates(np.concatenate([syntax, meaning], axis=1), word)
+
+
+class DefaultEncoder:
+    """Encodes texts of any length, in as many windows as they need."""
+
+    def __init__(self, precision: str = "int8", device: str = "cpu", threads: int = 1) -> None:
+        folder = encoder_folder()
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._opening, self._closing = self._tokenizer.encode("").ids
+        self._network: Network
+        if precision == "int8" and device == "cpu":
+            from quasiphrase.parsers.encoders.default_onnx import QuantisedNetwork
+
+            self._network = QuantisedNetwork(folder, LAYER_MIXES)
+            self._threads, self._batch_size = threads, 1
+        else:
+            from quasiphrase.parsers.encoders.transformer import FullPrecisionNetwork
+
+            self._network = FullPrecisionNetwork(folder, LAYER_MIXES, device)
+            self._threads, self._batch_size = 1, 256
+
+    def encode(self, texts: Sequence[str]) -> list[Encoding]:
+        """Return one encoding a text."""
+        return list(self.start(texts))
+
+    def start(self, texts: Sequence[str]) -> Iterator[Encoding]:
+        """Begin encoding in other threads, so that the caller can work until it needs them."""
+        size = self._batch_size
+        pool = ThreadPoolExecutor(self._threads)
+        batches = pool.map(self._encode, [texts[i : i + size] for i in range(0, len(texts), size)])
+        pool.shutdown(wait=False)
+        return (encoding for batch in batches for encoding in batch)
+
+    def _encode(self, texts: Sequence[str]) -> list[Encoding]:
+        pieces = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]
+        windows = [self._windows(own.ids) for own in pieces]
+        states = iter(self._network.states([window for own in windows for window in own]))
+        return [
+            _join([next(states) for _ in own_windows], own.offsets)
+            for own, own_windows in zip(pieces, windows, strict=True)
+        ]
+
+    def _windows(self, pieces: Sequence[int]) -> list[list[int]]:
+        count = max(1, math.ceil(len(pieces) / WINDOW))
+        cuts = [len(pieces) * number // count for number in range(count + 1)]
+        return [[self._opening, *pieces[a:b], self._closing] for a, b in pairwise(cuts)]
+
+
+def _join(windows: Sequence[Floats], offsets: Sequence[Span]) -> Encoding:
+    vector = np.concatenate([window[-1] for window in windows]).mean(axis=0)
+    return Encoding(
+        vector / np.linalg.norm(vector),
+        np.array(offsets, dtype=np.int64).reshape(-1, 2),
+        np.concatenate([window[:-1, 1:-1] for window in windows], axis=1),
+    )
