@@ -1,0 +1,1 @@
+"""The sentence representations that the study bench compares with the ranker."""
