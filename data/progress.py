@@ -1,4 +1,4 @@
-"""Progress and time left, on standard error."""
+"""Progress, time left and warnings, on standard error."""
 
 import sys
 import time
@@ -11,6 +11,11 @@ Advance = Callable[[int], None]
 # A log cannot redraw a bar, so it gets a line soon after the start and then now and again.
 FIRST_LINE_SECONDS = 2.0
 LINE_SECONDS = 10.0
+
+
+def warn(message: str) -> None:
+    """Tell the user of a fault that the run survives."""
+    print(f"warning: {message}", file=sys.stderr, flush=True)
 
 
 @contextmanager
