@@ -1,5 +1,6 @@
 """The pretrained models: where they are kept, and how they get there."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Callable, Mapping
@@ -9,7 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from quasiphrase.data.atomic import atomic_folder, lock_for
-from quasiphrase.data.downloads import DownloadError, verify
+from quasiphrase.data.downloads import DownloadError, file_sha256, verify
 from quasiphrase.data.home import home
 from quasiphrase.errors import ConfigError, ResourceError
 from quasiphrase.parsers.model_sources import fetch_encoder, fetch_tagger, is_hub_name
@@ -72,6 +73,21 @@ def encoder_name(name: str) -> str:
     if not is_hub_name(name):
         raise ConfigError(f"The encoder {name!r} is neither a folder nor the name of a hub model.")
     return name if "/" in name else f"sentence-transformers/{name}"
+
+
+def encoder_identity(name: str) -> str:
+    """Return what tells one encoder's vectors from another's.
+
+    That is the name of a hub model. A folder can be moved or retrained, so its weights decide.
+    """
+    name = encoder_name(name)
+    if not Path(name).is_absolute():
+        return name
+    files = sorted(path for kind in ("*.safetensors", "*.bin") for path in Path(name).rglob(kind))
+    checksums = [file_sha256(path) for path in files]
+    if checksums == [_DEFAULT_ENCODER_SHA256["model.safetensors"]]:
+        return DEFAULT_ENCODER
+    return "weights " + hashlib.sha256(" ".join(checksums).encode()).hexdigest()[:16]
 
 
 def encoder_folder(name: str = DEFAULT_ENCODER) -> Path:

@@ -13,6 +13,7 @@ from quasiphrase.data.progress import Advance, progress
 from quasiphrase.data.storage import codec
 from quasiphrase.data.storage.cache import Cache, cache_key
 from quasiphrase.parsers.analyser import Analyser
+from quasiphrase.parsers.models import encoder_identity
 from quasiphrase.parsers.settings import AnalysisSettings
 
 if TYPE_CHECKING:
@@ -117,8 +118,15 @@ class AnalysisService:
             yield from ((chunk, self.analyser.analyse(chunk)) for chunk in chunks)
 
     @cached_property
+    def encoder_id(self) -> str:
+        """Tells this service's sentence vectors from those of any other encoder."""
+        return encoder_identity(self.settings.encoder)
+
+    @cached_property
     def _signature(self) -> str:
-        return self.analyser.signature
+        if self.encoder_id == self.analyser.versions["encoder"]:
+            return self.analyser.signature
+        return f"{self.analyser.signature}; {self.encoder_id}"
 
     @cached_property
     def _cluster(self) -> "Cluster":

@@ -1,0 +1,1 @@
+"""Indexing a shelf of sources, and what searching many sources at once needs."""

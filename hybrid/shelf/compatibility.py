@@ -1,0 +1,61 @@
+"""What follows when an index was made with other models than a run's.
+
+Only another encoder is refused, since its vectors cannot be compared with the run's at all.
+"""
+
+from pathlib import Path
+
+from quasiphrase.data.storage.manifest import Manifest, Shard
+from quasiphrase.errors import InputError
+from quasiphrase.parsers.service import AnalysisService
+
+# Precision and device move a vector too little to mention.
+_NOTED = (("parser", "AMR parser"), ("tagger", "tagger"), ("analysis", "release of the analysis"))
+
+
+def check_encoder(folder: Path, manifest: Manifest, service: AnalysisService) -> None:
+    """Refuse an index that another encoder made."""
+    if manifest.encoder_id == service.encoder_id:
+        return
+    ours = service.analyser.versions["encoder"]
+    if ours == manifest.encoder:
+        raise InputError(
+            f"this index was made with the encoder in {ours}, whose weights have changed since. "
+            "Index the sources again into a new folder.",
+            folder,
+        )
+    raise InputError(
+        f"this index was made with the encoder {manifest.encoder}, but this run uses {ours}. "
+        f"Add --encoder {manifest.encoder}, or index the sources again into a new folder.",
+        folder,
+    )
+
+
+def has_word_vectors(shard: Shard, service: AnalysisService) -> bool:
+    """Tell whether the shard's word vectors can be compared with this run's."""
+    return shard.versions.get("word_vectors") == service.analyser.versions.get("word_vectors")
+
+
+def notes_on(folder: Path, manifest: Manifest, service: AnalysisService) -> list[str]:
+    """Return what a user who searches this index should know."""
+    ours = service.analyser.versions
+    remedy = f"To bring it up to date, run: quasiphrase index --refresh -o {folder}"
+    notes = []
+    if not manifest.complete:
+        notes.append(
+            f"The indexing of {folder} has not finished, so some sources may be missing. "
+            "Run the same `index` command again to finish it."
+        )
+    changed = [
+        label
+        for key, label in _NOTED
+        if any(shard.versions.get(key) != ours.get(key) for shard in manifest.shards)
+    ]
+    if not all(has_word_vectors(shard, service) for shard in manifest.shards):
+        notes.append(f"{folder} has older word vectors, which were worked out afresh. {remedy}")
+    elif changed:
+        notes.append(
+            f"{folder} was made with another {' and '.join(changed)}. Its stored analyses were "
+            f"used, so scores may differ a little from those of a new index. {remedy}"
+        )
+    return notes

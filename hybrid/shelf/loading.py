@@ -1,0 +1,131 @@
+"""Turns indexes into a corpus with its analyses: all of a small shelf, the best of a large one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.document import Corpus, Document, Sentence
+from quasiphrase.data.progress import Advance, progress
+from quasiphrase.data.storage import rows
+from quasiphrase.data.storage.codec import collector_paused
+from quasiphrase.data.storage.manifest import DamagedIndexError, Manifest, Shard, read_manifest
+from quasiphrase.data.storage.shards import ShardReader
+from quasiphrase.errors import InputError
+from quasiphrase.hybrid.shelf.compatibility import check_encoder, has_word_vectors, notes_on
+from quasiphrase.parsers.service import AnalysisService
+
+MOST_SENTENCES = 80_000
+"""About as many as a search holds in memory. A shelf with more is narrowed first."""
+_FEWEST_A_QUERY = 10
+_MOST_A_QUERY = 4000
+# Passages and context need the sentences around the likeliest matches.
+_WITH_NEIGHBOURS = 2
+_REACH = 2
+
+Rows = NDArray[np.int64]
+
+
+@dataclass
+class _Shelf:
+    documents: list[Document] = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
+    analyses: list[Analysis] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def load_shelves(
+    folders: Sequence[Path],
+    queries: Sequence[Analysis],
+    service: AnalysisService,
+    most: int = MOST_SENTENCES,
+) -> tuple[Corpus, list[Analysis]]:
+    """Read the indexes, encoding nothing. Documents that share a name are numbered."""
+    folders = list({folder.resolve(): folder for folder in folders}.values())
+    while True:
+        manifests = [read_manifest(folder) for folder in folders]
+        try:
+            shelf = _load(dict(zip(folders, manifests, strict=True)), queries, service, most)
+        except DamagedIndexError:
+            # A shard also vanishes when another run changes the index under this one.
+            if manifests == [read_manifest(folder) for folder in folders]:
+                raise
+        else:
+            corpus = Corpus(tuple(shelf.documents), tuple(shelf.sentences), tuple(shelf.warnings))
+            return corpus, shelf.analyses
+
+
+def _load(
+    indexes: dict[Path, Manifest], queries: Sequence[Analysis], service: AnalysisService, most: int
+) -> _Shelf:
+    shelf = _Shelf()
+    for folder, manifest in indexes.items():
+        check_encoder(folder, manifest, service)
+        shelf.warnings += notes_on(folder, manifest, service)
+    total = sum(manifest.sentences for manifest in indexes.values())
+    if not total:
+        raise InputError("this index holds no sentences.", next(iter(indexes)))
+    plan: list[tuple[Path, Shard, Rows | None]] = []
+    for folder, manifest in indexes.items():
+        if total <= most:
+            plan += [(folder, shard, None) for shard in manifest.shards]
+        else:
+            share = most * manifest.sentences // total
+            plan += [(folder, *chosen) for chosen in shortlist(folder, manifest, queries, share)]
+    count = sum(shard.sentences if wanted is None else len(wanted) for _, shard, wanted in plan)
+    if count < total:
+        shelf.warnings.append(
+            f"Of the {total:,} indexed sentences, the {count:,} nearest in meaning were compared "
+            "in full. Search the likeliest sources directly to find every match in them."
+        )
+    taken: set[str] = set()
+    with progress("Reading the index", count) as advance, collector_paused():
+        for folder, shard, wanted in plan:
+            first = len(shelf.sentences)
+            _read(ShardReader(folder, shard), wanted, shelf, taken, advance)
+            if not has_word_vectors(shard, service):
+                shelf.analyses[first:] = service.analyse(shelf.sentences[first:], lambda done: None)
+    return shelf
+
+
+def shortlist(
+    folder: Path, manifest: Manifest, queries: Sequence[Analysis], most: int
+) -> Iterator[tuple[Shard, Rows]]:
+    """Yield each shard with its rows that are near a query, about *most* in all."""
+    from quasiphrase.data.storage.vectors import ROW_BITS, nearest
+
+    count = min(max(most // max(len(queries), 1), _FEWEST_A_QUERY), _MOST_A_QUERY)
+    vectors = np.array([query.vector for query in queries], dtype=np.float32)
+    found = nearest(folder, manifest, vectors, count)
+    likeliest = found[:, : max(_WITH_NEIGHBOURS, count // 20)]
+    around = likeliest[likeliest >= 0, None] + np.arange(-_REACH, _REACH + 1)
+    ids = np.union1d(found, around)
+    for shard in manifest.shards:
+        first = shard.number << ROW_BITS
+        yield shard, ids[slice(*np.searchsorted(ids, (first, first + shard.sentences)))] - first
+
+
+def _read(
+    reader: ShardReader, wanted: Rows | None, shelf: _Shelf, taken: set[str], advance: Advance
+) -> None:
+    if wanted is None and not reader.is_whole():
+        raise reader.damage()
+    documents = {row["number"]: rows.row_document(row) for row in reader.documents()}
+    names = {number: _unique(document.name, taken) for number, document in documents.items()}
+    shelf.documents += [replace(one, name=names[number]) for number, one in documents.items()]
+    for row in reader.sentences(wanted):
+        shelf.sentences.append(rows.row_sentence(row, names))
+        shelf.analyses.append(rows.row_analysis(row))
+        advance(1)
+
+
+def _unique(name: str, taken: set[str]) -> str:
+    unique, number = name, 1
+    while unique in taken:
+        number += 1
+        unique = f"{name} ({number})"
+    taken.add(unique)
+    return unique
