@@ -9,12 +9,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from quasiphrase.graphs.aspects import breakdown
     from quasiphrase.graphs.dependency import dependency_graph
     from quasiphrase.graphs.graph import Graph
+    from quasiphrase.graphs.interchange import from_networkx, to_networkx
     from quasiphrase.graphs.metric import GraphMatch, Metric
     from quasiphrase.graphs.penman_io import decode, encode, read_graphs
     from quasiphrase.graphs.prepared import PreparedGraph
+    from quasiphrase.graphs.reification import dereify, reify
     from quasiphrase.graphs.smatch import S2match, SharedSubgraph, Smatch
+    from quasiphrase.graphs.totals import total
     from quasiphrase.graphs.tree_kernel import TreeKernel
     from quasiphrase.graphs.triples import normalise
     from quasiphrase.graphs.wl import WL
@@ -31,15 +35,25 @@ __all__ = [
     "SharedSubgraph",
     "Smatch",
     "TreeKernel",
+    "breakdown",
     "decode",
     "dependency_graph",
+    "dereify",
     "encode",
+    "from_networkx",
     "normalise",
     "read_graphs",
+    "reify",
+    "to_networkx",
+    "total",
 ]
 
 # Names are imported on first use, so that reading a graph does not wait for numba.
 _MODULES = {
+    "aspects": ("breakdown",),
+    "interchange": ("from_networkx", "to_networkx"),
+    "reification": ("dereify", "reify"),
+    "totals": ("total",),
     "dependency": ("dependency_graph",),
     "graph": ("Graph",),
     "metric": ("GraphMatch", "Metric"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quasiphrase.graphs.compiled import Floats, Ints, compiled
+from quasiphrase.graphs.compiled import Floats, Ints, inner
 from quasiphrase.graphs.metric import Matrix, Pair
 from quasiphrase.graphs.packing import FINGERPRINT, NODES, Packed
 
@@ -40,7 +40,7 @@ def make_batch(
     return Batch(graphs, values, index), bounds
 
 
-@compiled
+@inner
 def ordered_pair(batch: Batch, pair: int) -> tuple[Ints, Ints, bool, int]:
     """Return a pair's graphs with the smaller first, whether that swapped them, and its output.
 
@@ -56,7 +56,7 @@ def ordered_pair(batch: Batch, pair: int) -> tuple[Ints, Ints, bool, int]:
     return graphs[one:end], graphs[other:end], swapped, batch.index[pair, _OUTPUT_START]
 
 
-@compiled
+@inner
 def node_similarity(batch: Batch, pair: int, small: Packed, large: Packed, swapped: bool) -> Floats:
     """Grade each node against each other: by the pair's matrix where it reaches, or by equality."""
     start, rows, columns = (

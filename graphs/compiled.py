@@ -18,11 +18,20 @@ def compiled(function: _Function) -> _Function:
     A new installation waits for the compiler, so these functions keep to plain loops: numpy's
     sorting, slice assignment and reductions each add up to a second.
     """
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    return cast(_Function, numba.njit(cache=True, **options)(function))
+    return cast(_Function, _jit(function, cache=True))
 
 
-@compiled
+def inner(function: _Function) -> _Function:
+    """Like `compiled`, for a function that only compiled code may call, which compiles sooner."""
+    return cast(_Function, _jit(function, no_cpython_wrapper=True))
+
+
+def _jit(function: Callable[..., object], **options: bool) -> object:
+    common = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
+    return numba.njit(**common, **options)(function)
+
+
+@inner
 def mix(first: int, second: int) -> int:
     """Hash two integers into one. The products wrap round on purpose."""
     value = (first * 6364136223846793005) ^ second
@@ -30,7 +39,7 @@ def mix(first: int, second: int) -> int:
     return value ^ (value >> 29)
 
 
-@compiled
+@inner
 def sort_by(items: Ints, keys: Ints) -> None:
     """Sort the indexes *items* in place by their *keys* (Shell's method)."""
     gap = len(items)
@@ -44,7 +53,7 @@ def sort_by(items: Ints, keys: Ints) -> None:
             items[place] = item
 
 
-@compiled
+@inner
 def ranking(keys: Ints) -> Ints:
     """Return the indexes that sort *keys*."""
     items = np.empty(len(keys), np.int64)

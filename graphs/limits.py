@@ -6,6 +6,7 @@ from quasiphrase.graphs.graph import Graph
 MAX_NODES = 2_000
 MAX_RELATIONS = 5_000
 MAX_EXACT_NODES = 300
+MAX_EXACT_SECONDS = 120
 MAX_FILE_BYTES = 512 * 2**20
 
 

@@ -103,10 +103,11 @@ class Metric(ABC):
         """Score a few pairs on this thread."""
 
 
-def check_effort(effort: str) -> None:
-    """Refuse an effort that is not one of `Effort`."""
-    if effort not in ("full", "quick"):
-        raise ConfigError(f"Unknown effort {effort!r}. Choose from: full, quick.")
+def check_effort(effort: str, *also: str) -> None:
+    """Refuse an effort that is neither an `Effort` nor among *also*."""
+    choices = ("quick", "full", *also)
+    if effort not in choices:
+        raise ConfigError(f"Unknown effort {effort!r}. Choose from: {', '.join(choices)}.")
 
 
 def harmonic_mean(precision: float, recall: float) -> float:

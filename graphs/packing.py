@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quasiphrase.graphs.compiled import Ints, compiled, mix, ranking
+from quasiphrase.graphs.compiled import Ints, compiled, inner, mix, ranking
 
 NODES, EDGES, ATTRIBUTES, ROOT, FINGERPRINT, HEADER = range(6)
 # Trying every way to break a tie is cubic, so it is kept for graphs of this size or less.
@@ -30,7 +30,7 @@ class Packed(NamedTuple):
     """A node and a label, alternately."""
 
 
-@compiled
+@inner
 def unpack(array: Ints) -> Packed:
     """Name the parts of a packed graph."""
     nodes, arms = array[NODES], 2 * array[EDGES]
@@ -46,7 +46,7 @@ def unpack(array: Ints) -> Packed:
     )
 
 
-@compiled
+@inner
 def _refine(colours: Ints, edges: Ints) -> tuple[Ints, int]:
     """Recolour nodes by their neighbours until no class splits. Return the order and classes."""
     around = np.empty(len(colours), np.int64)
@@ -69,7 +69,7 @@ def _refine(colours: Ints, edges: Ints) -> tuple[Ints, int]:
             colours[node] = mix(colours[node], around[node])
 
 
-@compiled
+@inner
 def _canonical_order(colours: Ints, edges: Ints) -> Ints:
     """Order the nodes, singling out one look-alike at a time.
 

@@ -11,9 +11,24 @@ from pathlib import Path
 from quasiphrase.errors import InputError, LimitError
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.graphs.limits import MAX_FILE_BYTES
-from quasiphrase.graphs.penman_syntax import STRING, SYMBOL, Entry, GraphSyntaxError, Parser
+from quasiphrase.graphs.penman_syntax import (
+    STRING,
+    SYMBOL,
+    Entry,
+    GraphSyntaxError,
+    Parser,
+    graph_texts,
+)
 
-__all__ = ["Entry", "GraphSyntaxError", "decode", "encode", "read_graphs"]
+__all__ = [
+    "Entry",
+    "GraphSyntaxError",
+    "decode",
+    "encode",
+    "read_graph_texts",
+    "read_graphs",
+    "variable_names",
+]
 
 _INDENT = "      "
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -39,6 +54,11 @@ def read_graphs(path: str | PathLike[str]) -> list[Entry]:
     if not entries:
         raise InputError("the file holds no graph", path)
     return entries
+
+
+def read_graph_texts(path: str | PathLike[str]) -> list[str]:
+    """Return each graph of a well-formed file as it is written there, on one line."""
+    return list(graph_texts(_read_text(Path(path))))
 
 
 def _read_text(path: Path) -> str:

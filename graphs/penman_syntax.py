@@ -63,6 +63,22 @@ def forward_role(role: str) -> tuple[str, bool]:
     return role, inverted
 
 
+def graph_texts(text: str) -> Iterator[str]:
+    """Cut well-formed *text* into its graphs, without comments and with plain spacing."""
+    parts: list[str] = []
+    depth = 0
+    for line in _LINE_END.split(text):
+        for token in _TOKEN.findall(line):
+            if token[0] == "#":
+                continue
+            attached = token[0] in ")~" or not parts or parts[-1].strip() == "("
+            parts.append(token if attached else f" {token}")
+            depth += (token == "(") - (token == ")")
+            if depth == 0:
+                yield "".join(parts)
+                parts = []
+
+
 @dataclass
 class _Draft:
     """A graph being read. Values wait for its end, since a variable may be defined after use."""

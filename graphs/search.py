@@ -10,7 +10,7 @@ usually stops because the answer has met the bound, which proves it optimal.
 import numpy as np
 
 from quasiphrase.graphs.assignment import assign
-from quasiphrase.graphs.compiled import Floats, Ints, compiled
+from quasiphrase.graphs.compiled import Floats, Ints, inner
 from quasiphrase.graphs.packing import Packed
 
 _EPSILON = 1e-9
@@ -18,7 +18,7 @@ _PATIENCE = 8  # Rounds without a lower bound before the step shrinks.
 _SHRINK = 0.7
 
 
-@compiled
+@inner
 def _claim(
     one: Packed, two: Packed, node: int, other: int, shift: Floats, claims: Ints, count: int
 ) -> tuple[float, int]:
@@ -61,7 +61,7 @@ def _claim(
     return total, count
 
 
-@compiled
+@inner
 def arm_matches(one: Packed, two: Packed, node: int, arm: int, partner: Ints) -> bool:
     """Whether the pairing carries this arm of *node* onto an arm of its partner."""
     target = partner[one.targets[arm]]
@@ -71,7 +71,7 @@ def arm_matches(one: Packed, two: Packed, node: int, arm: int, partner: Ints) ->
     return False
 
 
-@compiled
+@inner
 def _worth(one: Packed, two: Packed, gain: Floats, node: int, beside: int, partner: Ints) -> float:
     """Return what *node* earns with its partner, an edge to *beside* counting half."""
     total = gain[node, partner[node]]
@@ -81,7 +81,7 @@ def _worth(one: Packed, two: Packed, gain: Floats, node: int, beside: int, partn
     return total
 
 
-@compiled
+@inner
 def _climb(one: Packed, two: Packed, gain: Floats, partner: Ints) -> None:
     """Move and swap partners while that matches more."""
     nodes, others = gain.shape
@@ -120,7 +120,7 @@ def _climb(one: Packed, two: Packed, gain: Floats, partner: Ints) -> None:
                     break
 
 
-@compiled
+@inner
 def _value(one: Packed, two: Packed, gain: Floats, partner: Ints) -> float:
     total = 0.0
     for node in range(len(partner)):
@@ -128,7 +128,7 @@ def _value(one: Packed, two: Packed, gain: Floats, partner: Ints) -> float:
     return total
 
 
-@compiled
+@inner
 def best_pairing(
     one: Packed, two: Packed, gain: Floats, rounds: int, gap: float
 ) -> tuple[Ints, float, float]:

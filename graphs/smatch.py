@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -21,9 +22,11 @@ def counted_match(
     matched: float, first: int, second: int, node_pairs: tuple[tuple[int, int], ...] = ()
 ) -> GraphMatch:
     """Return F1, precision and recall for *matched* triples out of *first* and *second*."""
-    score = 2 * matched / (first + second)
+    score = 2 * matched / (first + second or 1)
     counts = matched, first, second
-    return GraphMatch(score, matched / first, matched / second, node_pairs, (), counts)
+    return GraphMatch(
+        score, matched / (first or 1), matched / (second or 1), node_pairs, (), counts
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,19 +34,27 @@ class Smatch(Metric):
     """F1 of triples (Cai and Knight, 2013).
 
     With *root_concept*, the TOP triple matches only if the paired roots have the same concept.
+    ``effort="quick"`` cuts the search short, and ``"exact"`` proves the optimum with a solver.
     """
 
     root_concept: bool = False
-    effort: Effort = "full"
+    effort: Effort | Literal["exact"] = "full"
 
     def __post_init__(self) -> None:
-        check_effort(self.effort)
+        check_effort(self.effort, "exact")
+
+    def _top(self) -> int:
+        return CONCEPT_TOP if self.root_concept else ANY_TOP
 
     def _match_chunk(
         self, pairs: Sequence[Pair], matrices: Sequence[Matrix] | None
     ) -> list[GraphMatch]:
-        top = CONCEPT_TOP if self.root_concept else ANY_TOP
-        found = match_triples(pairs, matrices, top, self.effort)
+        if self.effort == "exact":
+            from quasiphrase.graphs.exact import solve_all  # scipy is slow to import.
+
+            found = solve_all(pairs, matrices, self._top())
+        else:
+            found = match_triples(pairs, matrices, self._top(), self.effort)
         return [counted_match(*matching[:4]) for matching in found]
 
 

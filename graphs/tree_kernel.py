@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quasiphrase.graphs.batch import Batch, linked_nodes, make_batch, node_similarity, ordered_pair
-from quasiphrase.graphs.compiled import Floats, Ints, compiled
+from quasiphrase.graphs.compiled import Floats, Ints, compiled, inner
 from quasiphrase.graphs.metric import GraphMatch, Matrix, Metric, Pair, harmonic_mean
 from quasiphrase.graphs.packing import Packed, unpack
 
@@ -36,7 +36,7 @@ class TreeKernel(Metric):
         ]
 
 
-@compiled
+@inner
 def _cover(one: Packed, two: Packed, similarity: Floats, choice: Ints) -> float:
     """Return the share of *one*'s subtrees found in *two*, and note each node's *choice*."""
     nodes, others = similarity.shape

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quasiphrase.graphs.batch import Batch, linked_nodes, make_batch, node_similarity, ordered_pair
-from quasiphrase.graphs.compiled import Floats, Ints, compiled
+from quasiphrase.graphs.compiled import Floats, Ints, compiled, inner
 from quasiphrase.graphs.metric import Effort, Matrix, Pair
 from quasiphrase.graphs.packing import ATTRIBUTES, EDGES, NODES, ROOT, Packed, unpack
 from quasiphrase.graphs.search import arm_matches, best_pairing
@@ -53,7 +53,7 @@ def match_triples(
     ]
 
 
-@compiled
+@inner
 def _keep_best_part(one: Packed, two: Packed, gain: Floats, partner: Ints, credit: Floats) -> float:
     """Zero the *credit* of nodes outside the connected part that matches most; return its value.
 

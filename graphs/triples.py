@@ -1,9 +1,22 @@
 """The form in which graphs are compared."""
 
+import re
+
 from quasiphrase.errors import InputError
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.graphs.limits import check_size
 from quasiphrase.graphs.penman_syntax import forward_role
+
+_SENSE = re.compile(r"(?<=[^\d-])-\d\d$")
+
+
+def strip_sense(concept: str) -> str:
+    """Return *concept* without its sense number.
+
+    >>> strip_sense("sink-01")
+    'sink'
+    """
+    return _SENSE.sub("", concept)
 
 
 def plain_label(label: str) -> str:

@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 
 from quasiphrase.graphs.batch import Batch, linked_nodes, make_batch, ordered_pair
-from quasiphrase.graphs.compiled import Floats, Ints, compiled, mix, ranking
+from quasiphrase.graphs.compiled import Floats, Ints, compiled, inner, mix, ranking
 from quasiphrase.graphs.metric import GraphMatch, Matrix, Metric, Pair
 from quasiphrase.graphs.packing import Packed, unpack
 
@@ -37,7 +37,7 @@ class WL(Metric):
         ]
 
 
-@compiled
+@inner
 def _colours(graph: Packed) -> Ints:
     """Return each node's colour at each depth, one depth after another, then each edge's."""
     nodes = len(graph.labels)
@@ -56,7 +56,7 @@ def _colours(graph: Packed) -> Ints:
     return colours
 
 
-@compiled
+@inner
 def _pair_equals(mine: Ints, theirs: Ints, partner: Ints, taken: Ints) -> int:
     """Count the colours in common. Pair free nodes that have one, unless *partner* is empty."""
     my_order, their_order = ranking(mine), ranking(theirs)

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from quasiphrase.graphs.batch import Batch, make_batch, node_similarity, ordered_pair
-from quasiphrase.graphs.compiled import Floats, compiled
+from quasiphrase.graphs.compiled import Floats, compiled, inner
 from quasiphrase.graphs.metric import (
     ConceptSimilarity,
     Effort,
@@ -62,7 +62,7 @@ class WWLK(Metric):
         return results
 
 
-@compiled
+@inner
 def _blend(one: Packed, two: Packed, similarity: Floats) -> Floats:
     """Mix each node pair's similarity with that of their best-matching neighbours."""
     nodes, others = similarity.shape
