@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 RelationKind = Literal["synonym", "translated", "broader", "related", "opposite"]
+
+_MIN_COMMON_WEIGHT = 0.2
 
 
 class Relation(NamedTuple):
@@ -51,6 +54,20 @@ class Entry:
     """Its number in ConceptNet."""
     neighbours: Mapping[int, Neighbour] = field(default_factory=dict)
     """By term."""
+
+    @cached_property
+    def common_senses(self) -> tuple[int, ...]:
+        """The senses that are not rare."""
+        return _common(self.weights)
+
+    @cached_property
+    def reach(self) -> tuple[int, ...]:
+        """The concepts that a closely related word would have among its senses."""
+        return _common(self.weights, self.derived, self.broader, self.similar, self.opposite)
+
+
+def _common(*mappings: Mapping[int, float]) -> tuple[int, ...]:
+    return tuple({c for each in mappings for c in each if each[c] >= _MIN_COMMON_WEIGHT})
 
 
 def best_shared(one: Mapping[int, float], other: Mapping[int, float]) -> tuple[float, int]:

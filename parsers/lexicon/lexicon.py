@@ -76,6 +76,10 @@ class Lexicon:
         """Whether there are words of *language*."""
         return language in self.languages
 
+    def knows(self, word: str, pos: str, language: str) -> bool:
+        """Whether *word*, in lower case, is a dictionary form of *language*. ``X`` is any tag."""
+        return self.covers(language) and self._vocabulary(language).knows(word, pos)
+
     def entry(self, lemma: str, pos: str, language: str) -> Entry:
         """Return what is known of a word; for a function word, nothing. *pos* is universal."""
         key = (lemma, pos, language)
@@ -146,14 +150,17 @@ class Lexicon:
         ]
         return tuple(dict.fromkeys(found))
 
+    def _vocabulary(self, language: str) -> Vocabulary:
+        if language not in self._vocabularies:
+            lists = [WordList.read(path) for path in self._lists[language]]
+            self._vocabularies[language] = Vocabulary(self._wordnet, language, lists)
+        return self._vocabularies[language]
+
     def _look_up(self, lemma: str, pos: str, language: str) -> Entry:
         word = unicodedata.normalize("NFC", lemma).lower().replace("_", " ").replace("’", "'")
         if not self.covers(language) or pos not in _LOOKED_UP:
             return Entry(word, language)
-        if language not in self._vocabularies:
-            lists = [WordList.read(path) for path in self._lists[language]]
-            self._vocabularies[language] = Vocabulary(self._wordnet, language, lists)
-        entry = self._vocabularies[language].entry(word, pos)
+        entry = self._vocabulary(language).entry(word, pos)
         if self._conceptnet and (term := self._conceptnet.term(entry.lemma, language)) is not None:
             return replace(entry, term=term, neighbours=self._conceptnet.neighbours(term))
         return entry

@@ -63,15 +63,18 @@ class Vocabulary:
             yield from self._wordnet.irregular.get(word, ())
         yield from uninflected(word, word_class, self._language)
         # A name that is not in the dictionary is no misspelling.
-        if tag != "PROPN" and not self._knows(word):
+        if tag != "PROPN" and not self.knows(word):
             for spelling in respelt(word, self._language):
                 yield spelling
                 yield from uninflected(spelling, word_class, self._language)
 
-    def _knows(self, word: str) -> bool:
+    def knows(self, word: str, tag: str = "X") -> bool:
+        """Whether *word* is listed just as it is, in the class of *tag* if that names one."""
+        wanted, wordnet = _CLASS_OF_TAG.get(tag), self._wordnet
+        concepts = [concept for words in self._lists for concept in words.concepts_of(word)]
         if self._language == "en":
-            return bool(self._wordnet.senses_of(word))
-        return any(words.concepts_of(word) for words in self._lists)
+            concepts = [wordnet.concept(sense) for sense in wordnet.senses_of(word)]
+        return any(wanted in (None, wordnet.word_class(concept)) for concept in concepts)
 
     def _english(self, word: str) -> Weights:
         scores: Weights = {}
