@@ -1,0 +1,46 @@
+// The score as bars laid end to end: each starts where the last one stopped.
+
+import { terms } from "./data.js";
+import { html } from "./dom.js";
+import { scoreText, signed } from "./format.js";
+
+/** Families and their terms, each with its running start and end in hundredths of log-odds. */
+function stepsOf({ contributions, signals }) {
+  const families = new Map();
+  let total = 0;
+  terms.forEach((term, index) => {
+    const step = { ...term, signal: signals[index], from: total, to: (total += contributions[index]) };
+    if (!families.has(term.family)) families.set(term.family, { from: step.from, members: [] });
+    Object.assign(families.get(term.family), { to: total }).members.push(step);
+  });
+  return { families, total };
+}
+
+function signalNote({ name, about, signal }) {
+  if (name === "base") return about;
+  const value = signal === null ? "unavailable" : (signal / 100).toFixed(2);
+  return [about, " ", html("span", { class: "signal" }, `${name}: ${value}`)];
+}
+
+export function scoreBars(pair, evidence) {
+  const { families, total } = stepsOf(evidence);
+  const stops = [0, ...[...families.values()].flatMap(({ members }) => members.map((step) => step.to))];
+  const [low, high] = [Math.min(...stops, -100), Math.max(...stops, 100)];
+  const share = (length) => `${(100 * length) / (high - low)}%`;
+  const row = (tagName, kind, label, { from, to }) =>
+    html(tagName, { class: `bar-row ${kind}` },
+      html("span", { class: "bar-label" }, label),
+      html("span", { class: "track", style: `--zero:${share(-low)}` },
+        html("span", {
+          class: `bar ${to < from ? "against" : "for"}`,
+          style: `left:${share(Math.min(from, to) - low)};width:${share(Math.abs(to - from))}`,
+        })),
+      html("span", { class: "amount" }, signed(to - from)));
+  return html("div", { class: "bars" },
+    [...families].map(([name, family]) =>
+      html("details", {},
+        row("summary", "family", name, family),
+        family.members.map((step) => row("div", "term", signalNote(step), step)))),
+    row("div", "total", `Sum: a score of ${scoreText(pair.score)}`, { from: 0, to: total }),
+    html("p", { class: "aside" }, "In log-odds: 0 is a score of 0.50. Open a line for its signals."));
+}

@@ -1,0 +1,110 @@
+// Unpacks what reports/payload.py and reports/evidence.py wrote.
+// Side 0 is the suspect and side 1 the source. Offsets count code points, as Python does.
+
+import { byId } from "./dom.js";
+import { folded } from "./format.js";
+
+const packed = JSON.parse(byId("data").textContent);
+const stringAt = (number) => packed.strings[number ?? 0];
+
+export const SIDES = [0, 1];
+export const SIDE_NAMES = ["suspect", "source"];
+export const terms = packed.terms.map(([name, family, about]) => ({ name, family, about }));
+export const methods = packed.methods;
+/** The lowest score shown at first: 0 if chance is unknown, and null if nothing stands out. */
+export const threshold = packed.chance ? packed.chance.threshold : 0;
+
+function inGroups(values, size, unpack) {
+  return Array.from({ length: values.length / size }, (_, index) =>
+    unpack(...values.slice(index * size, (index + 1) * size), index),
+  );
+}
+
+function unpackSide(side) {
+  const documents = side.documents.map(([name, length, language, ...facts]) => {
+    const [heading, author, title, date] = facts.map(stringAt);
+    return { name, length, language, heading, author, title, date, sentences: [] };
+  });
+  const sentences = side.sentences.map((row, index) => {
+    const [text, number, position, start, chapter, line, page, caution] = row;
+    const sentence = { index, text, position, start, line, document: documents[number] };
+    sentence.chapter = stringAt(chapter);
+    sentence.page = stringAt(page);
+    sentence.caution = stringAt(caution);
+    return (sentence.document.sentences[position] = sentence);
+  });
+  return { documents, sentences };
+}
+
+export const sides = packed.sides.map(unpackSide);
+
+export const pairs = packed.pairs
+  .map(([suspect, source, score, wording, fdr, quotation, ...elsewhere], index) => ({
+    index, score, wording, fdr,
+    ends: [sides[0].sentences[suspect], sides[1].sentences[source]],
+    quotation: stringAt(quotation),
+    elsewhere: elsewhere.map((number) => sides[1].sentences[number]),
+  }));
+
+export const passages = packed.passages.map(([score, members]) => {
+  const passage = { score, pairs: members.map((number) => pairs[number]) };
+  passage.pairs.sort((a, b) => a.ends[0].position - b.ends[0].position);
+  for (const pair of passage.pairs) pair.passage ??= passage;
+  return passage;
+});
+
+pairs.sort((a, b) => b.score - a.score);
+
+export const neighbour = (sentence, step) => sentence.document.sentences[sentence.position + step];
+
+export const searchable = (sentence) => (sentence.folded ??= folded(sentence.text));
+
+export function locationOf({ chapter, page, line }) {
+  return [chapter, page && `p. ${page}`, line && `line ${line}`].filter(Boolean).join(", ");
+}
+
+function unpackGraph([root, nodes, edges, attributes], tokens) {
+  return {
+    root,
+    nodes: inGroups(nodes, 3, (concept, start, end, index) => ({
+      concept: stringAt(concept),
+      tokens: tokens.filter((t) => t.start < end && t.end > start).map((t) => t.index),
+      attributes: inGroups(attributes, 3, (node, role, value) => [node, role, value])
+        .filter(([node]) => node === index)
+        .map(([, role, value]) => ({ role: stringAt(role), value: stringAt(value) })),
+    })),
+    edges: inGroups(edges, 3, (head, role, tail) => ({ head, role: stringAt(role), tail })),
+  };
+}
+
+function unpackAnalysis(sentence, side) {
+  const [steps, graph] = packed.analyses[side][sentence.index];
+  const characters = Array.from(sentence.text);
+  let end = 0;
+  const tokens = inGroups(steps, 4, (gap, length, toHead, relation, index) => {
+    const start = end + gap;
+    end = start + length;
+    const text = characters.slice(start, end).join("");
+    const head = toHead ? index + toHead : -1;
+    return { index, start, end, text, head, relation: stringAt(relation) };
+  });
+  return { characters, tokens, graph: graph && unpackGraph(graph, tokens) };
+}
+
+/** Why a pair matched, or null if the page had no room for that. */
+export function evidenceOf(pair) {
+  const row = packed.evidence[pair.index];
+  if (!row) return null;
+  const [links, nodePairs, contributions, signals, changes, doubts] = row;
+  return (pair.evidence ??= {
+    analyses: pair.ends.map(unpackAnalysis),
+    links: inGroups(links, 4, (suspect, source, kind, path) => ({
+      ends: [suspect, source], kind: stringAt(kind), path: stringAt(path),
+    })),
+    nodePairs: inGroups(nodePairs, 2, (suspect, source) => [suspect, source]),
+    contributions,
+    signals,
+    changes: changes.map(([kind, text, ...tokens]) => ({ kind: stringAt(kind), text, tokens })),
+    doubts: doubts.map(stringAt),
+  });
+}

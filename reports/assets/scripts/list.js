@@ -1,0 +1,95 @@
+// The list of pairs, a page at a time, with one pair current.
+
+import { closeCard, openCard, pairCard } from "./card.js";
+import { threshold } from "./data.js";
+import { decisionEvents } from "./decisions.js";
+import { byId, html } from "./dom.js";
+import { filterEvents, selection, setBounds } from "./filters.js";
+import { counted, grouped, percent } from "./format.js";
+import { reviewControls, showDecision } from "./review.js";
+
+const PAGE_SIZE = 25;
+const list = { pairs: [], index: 0, page: -1, cards: new Map(), evidenceShown: true, readPassage: null };
+
+export const currentPair = () => list.pairs[list.index];
+export const currentCard = () => list.cards.get(currentPair());
+
+function listCard(pair, index) {
+  const card = pairCard(pair, { controls: reviewControls(pair, () => list.readPassage(pair)) });
+  showDecision(card, pair);
+  card.addEventListener("click", () => {
+    if (index === list.index || !getSelection().isCollapsed) return;
+    // Closing the pair above would move this one from under the pointer.
+    const top = card.getBoundingClientRect().top;
+    makeCurrent(index);
+    scrollBy(0, card.getBoundingClientRect().top - top);
+  });
+  return card;
+}
+
+function drawPage(page) {
+  const first = page * PAGE_SIZE;
+  const onPage = list.pairs.slice(first, first + PAGE_SIZE);
+  list.page = page;
+  list.cards = new Map(onPage.map((pair, offset) => [pair, listCard(pair, first + offset)]));
+  byId("pair-list").replaceChildren(...list.cards.values());
+  byId("pager").hidden = list.pairs.length <= PAGE_SIZE;
+  byId("page-range").textContent =
+    `${grouped(first + 1)}–${grouped(first + onPage.length)} of ${grouped(list.pairs.length)}`;
+  byId("previous-page").disabled = page === 0;
+  byId("next-page").disabled = first + PAGE_SIZE >= list.pairs.length;
+}
+
+function makeCurrent(index) {
+  list.index = Math.max(0, Math.min(index, list.pairs.length - 1));
+  const page = Math.floor(list.index / PAGE_SIZE);
+  if (page !== list.page) drawPage(page);
+  for (const [pair, card] of list.cards) {
+    const isCurrent = pair === currentPair();
+    card.classList.toggle("current", isCurrent);
+    if (isCurrent && list.evidenceShown) openCard(card, pair);
+    else closeCard(card);
+  }
+}
+
+export function moveBy(step) {
+  makeCurrent(list.index + step);
+  currentCard()?.focus({ preventScroll: true });
+  currentCard()?.scrollIntoView();
+}
+
+/** Go to a pair. One that the filters hide is put at the head of the list until they change. */
+export function goToPair(pair) {
+  if (!list.pairs.includes(pair)) Object.assign(list, { pairs: [pair, ...list.pairs], page: -1 });
+  moveBy(list.pairs.indexOf(pair) - list.index);
+}
+
+export function toggleEvidence() {
+  list.evidenceShown = !list.evidenceShown;
+  moveBy(0);
+}
+
+function countLine() {
+  const { shown, pool, score } = selection;
+  const weakest = shown.reduce((least, pair) => (pair.score < least.score ? pair : least), { score: Infinity });
+  const weaker = pool.filter((pair) => pair.score < score).length;
+  const nothing = threshold === null && score > 1 ? "No pair stands out from chance." : "No pair passes the filters.";
+  return [
+    shown.length ? `${counted(shown.length, "pair")}.` : nothing,
+    weakest.fdr != null ? ` Estimated false-discovery rate down to this score: ${percent(weakest.fdr)}. ` : " ",
+    weaker ? html("button", { class: "plain", click: () => setBounds({ score: 0 }) }, `Show ${grouped(weaker)} weaker`) : "",
+  ];
+}
+
+export function startList(readPassage) {
+  list.readPassage = readPassage;
+  filterEvents.addEventListener("change", () => {
+    Object.assign(list, { pairs: selection.shown, page: -1 });
+    byId("count").replaceChildren(...countLine());
+    makeCurrent(0);
+  });
+  decisionEvents.addEventListener("change", () => list.cards.forEach(showDecision));
+  for (const [id, step] of [["previous-page", -1], ["next-page", 1]]) {
+    byId(id).addEventListener("click", () => moveBy((list.page + step) * PAGE_SIZE - list.index));
+  }
+}

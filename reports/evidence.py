@@ -1,0 +1,72 @@
+"""The evidence for a pair, as the compact lists that the page's scripts read (see data.js)."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, Generic, TypeVar
+
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.document import Sentence, Span
+from quasiphrase.hybrid.changes import describe_changes, doubts
+from quasiphrase.hybrid.findings import Match
+from quasiphrase.reports.breakdown import Term, hundredths
+
+Value = TypeVar("Value", bound=Hashable)
+
+
+class Numbering(dict[Value, int], Generic[Value]):
+    """Gives each new value the next number, so that the page stores it once."""
+
+    def __missing__(self, value: Value) -> int:
+        self[value] = len(self)
+        return self[value]
+
+
+def pack_analysis(sentence: Sentence, analysis: Analysis, strings: Numbering[str]) -> list[Any]:
+    """Return a sentence's tokens and graph, with offsets into the text as it is shown."""
+    tokens: list[int] = []
+    previous_end = 0
+    for index, token in enumerate(analysis.tokens):
+        start, end = _shown(sentence, (token.start, token.end))
+        head = 0 if token.head < 0 else token.head - index
+        tokens += (start - previous_end, end - start, head, strings[token.dep])
+        previous_end = end
+    graph = analysis.parse.graph
+    if graph is None:
+        return [tokens, None]
+    spans = graph.spans or (None,) * len(graph.concepts)
+    nodes = [
+        value
+        for concept, span in zip(graph.concepts, spans, strict=True)
+        for value in (strings[concept], *(_shown(sentence, span) if span else (0, 0)))
+    ]
+    edges = [value for head, role, tail in graph.edges for value in (head, strings[role], tail)]
+    attributes = [
+        value
+        for node, role, constant in graph.attributes
+        for value in (node, strings[role], strings[constant])
+    ]
+    return [tokens, [graph.root, nodes, edges, attributes]]
+
+
+def pack_evidence(match: Match, terms: Sequence[Term], strings: Numbering[str]) -> list[Any]:
+    """Return a pair's links, aligned nodes, score terms, signals, changes and doubts."""
+    comparison = match.comparison
+    signals = [comparison.signals.get(term.name) for term in terms]
+    return [
+        [
+            value
+            for link in comparison.links
+            for value in (link.suspect, link.source, strings[link.kind], strings[link.path])
+        ],
+        [node for pair in comparison.node_pairs for node in pair],
+        hundredths(comparison.contributions, terms),
+        [None if value is None else round(100 * value) for value in signals],
+        [
+            [strings[change.kind], change.text, change.suspect, change.source]
+            for change in describe_changes(comparison)
+        ],
+        [strings[doubt] for doubt in doubts(comparison)],
+    ]
+
+
+def _shown(sentence: Sentence, span: Span) -> Span:
+    return sentence.original_span(span) if span[0] < span[1] else (0, 0)

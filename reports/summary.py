@@ -1,0 +1,106 @@
+"""The parts of the report that are plain text and tables: its title, verdict and inputs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from quasiphrase.data.document import Corpus, Document
+from quasiphrase.hybrid.findings import Findings, Verdict
+from quasiphrase.reports.citations import Names, heading, language_name, without_folders
+
+MOST_ROWS = 200
+_VERDICTS = {True: "Related", False: "Nothing found", None: "Too little to say"}
+
+
+@dataclass(frozen=True)
+class SourceRow:
+    """One line of the ranking of sources."""
+
+    name: str
+    heading: str
+    related: bool | None
+    verdict: str
+    reason: str
+    strong_matches: int
+    expected_by_chance: float
+    editions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class InputRow:
+    """One document as it was read."""
+
+    role: str
+    name: str
+    heading: str
+    language: str
+    sentences: int
+    left_out: str
+
+
+def title_of(corpus: Corpus, names: Names) -> str:
+    """Name one side of the run in a few words."""
+    if len(corpus.documents) == 1:
+        return heading(corpus.documents[0], names.of(corpus.documents[0].name))
+    paths = {document.path or document.name for document in corpus.documents}
+    count = f"{len(corpus.documents):,} documents"
+    return f"{names.of(paths.pop())} ({count})" if len(paths) == 1 else count
+
+
+def overall_verdict(sources: Sequence[Verdict]) -> str:
+    """Sum up the verdicts in a headline."""
+    related = sum(verdict.related is True for verdict in sources)
+    if related and len(sources) > 1:
+        return f"Related to {related:,} of {len(sources):,} sources"
+    if related:
+        return _VERDICTS[True]
+    return _VERDICTS[False if any(verdict.related is False for verdict in sources) else None]
+
+
+def source_rows(findings: Findings, names: Names) -> list[SourceRow]:
+    """Rank the sources, with the editions of one work on the line of the best of them."""
+    documents = {document.name: document for document in findings.source.documents}
+    rows: list[SourceRow] = []
+    listed_as_edition: set[str] = set()
+    for verdict in findings.sources:
+        if verdict.document in listed_as_edition:
+            continue
+        listed_as_edition.update(verdict.editions)
+        name = names.of(verdict.document)
+        rows.append(
+            SourceRow(
+                name,
+                heading(documents.get(verdict.document) or Document(name, ""), name),
+                verdict.related,
+                _VERDICTS[verdict.related],
+                without_folders(verdict.reason),
+                verdict.strong_matches,
+                verdict.expected_by_chance,
+                tuple(names.of(edition) for edition in verdict.editions),
+            )
+        )
+    return rows
+
+
+def input_rows(findings: Findings, names: Names) -> list[InputRow]:
+    """Say what was read, and what was left out of matching."""
+    rows = []
+    for role, corpus in (("Suspect", findings.suspect), ("Source", findings.source)):
+        counts = Counter(sentence.document for sentence in corpus.sentences)
+        for document in corpus.documents[:MOST_ROWS]:
+            name = names.of(document.name)
+            language = language_name(document.language)
+            facts = (heading(document, name), language, counts[document.name], _omitted(document))
+            rows.append(InputRow(role, name, *facts))
+    return rows
+
+
+def _omitted(document: Document) -> str:
+    sizes: Counter[str] = Counter()
+    for region in document.omitted:
+        sizes[region.label] += region.end - region.start
+    if not sizes or not document.text:
+        return ""
+    share = sizes.total() / len(document.text)
+    labels = ", ".join(label for label, _ in sizes.most_common())
+    return f"{share:.1%}: {labels}"

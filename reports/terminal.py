@@ -1,0 +1,120 @@
+"""A pair as the terminal shows it."""
+
+import re
+from collections.abc import Mapping
+from itertools import groupby
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.document import Sentence
+from quasiphrase.hybrid.changes import describe_changes, doubts
+from quasiphrase.hybrid.findings import Match
+from quasiphrase.reports.breakdown import family_totals
+from quasiphrase.reports.citations import cautions
+
+_STYLES = {
+    "same": "bold",
+    "inflected": "bold",
+    "synonym": "underline green",
+    "broader": "underline magenta",
+    "related": "underline yellow",
+    "translated": "underline cyan",
+    "opposite": "underline red",
+}
+_BAR_WIDTH = 24
+_SHORT_LENGTH = 200
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def pair_view(match: Match) -> RenderableType:
+    """Explain one pair: its words, what changed, the score's parts and any doubt."""
+    comparison = match.comparison
+    changes = [(change.kind.capitalize(), change.text) for change in describe_changes(comparison)]
+    sections = [
+        Text.assemble(
+            (f"Score {match.score:.2f}", "bold"), f"   shared wording {comparison.wording:.2f}"
+        ),
+        _rows(list(zip(("Suspect", "Source"), _marked_sentences(match), strict=True))),
+        _rows(changes),
+        _rows(_links(match)),
+        _bars(comparison.contributions),
+        _rows([("Doubt", doubt) for doubt in doubts(comparison)]),
+    ]
+    shown = [part for part in sections if not isinstance(part, Table) or part.row_count]
+    return Group(*[piece for part in shown for piece in (part, Text())][:-1])
+
+
+def pair_line(match: Match) -> RenderableType:
+    """Show one pair in a few lines, for a list of the best."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    sentences = (match.suspect, match.source)
+    labels = (f"{match.score:.2f}", "")
+    for label, text, sentence in zip(labels, _marked_sentences(match), sentences, strict=True):
+        text.truncate(_SHORT_LENGTH, overflow="ellipsis")
+        if place := _place(sentence):
+            text.append(f"  ({place})", style="dim")
+        table.add_row(label, text)
+    return table
+
+
+def _plain(text: str) -> Text:
+    """Keep a book's brackets and control characters from acting on the terminal."""
+    return Text(_CONTROL.sub(" ", text))
+
+
+def _place(sentence: Sentence) -> str:
+    return _plain(", ".join(filter(None, [str(sentence.location), *cautions(sentence)]))).plain
+
+
+def _marked_sentences(match: Match) -> tuple[Text, Text]:
+    comparison = match.comparison
+    return (
+        _marked(comparison.suspect, {link.suspect: link.kind for link in comparison.links}),
+        _marked(comparison.source, {link.source: link.kind for link in comparison.links}),
+    )
+
+
+def _marked(analysis: Analysis, kinds: Mapping[int, str]) -> Text:
+    text = _plain(analysis.text)
+    for index, kind in kinds.items():
+        text.stylize(_STYLES[kind], analysis.tokens[index].start, analysis.tokens[index].end)
+    return text
+
+
+def _links(match: Match) -> list[tuple[str, str]]:
+    """List the soft links in words, since a pipe or a plain terminal drops the styles."""
+    comparison = match.comparison
+    soft = sorted((link for link in comparison.links if link.path), key=lambda link: link.kind)
+    return [
+        (kind.capitalize(), "; ".join(dict.fromkeys(link.path for link in links)))
+        for kind, links in groupby(soft, key=lambda link: link.kind)
+    ]
+
+
+def _rows(rows: list[tuple[str, str]] | list[tuple[str, Text]]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True, min_width=11)
+    table.add_column(overflow="fold")
+    for label, text in rows:
+        table.add_row(label, _plain(text) if isinstance(text, str) else text)
+    return table
+
+
+def _bars(contributions: Mapping[str, float]) -> Table:
+    totals = family_totals(contributions)
+    longest = max(1.0, *map(abs, totals.values()))
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim")
+    table.add_column(justify="right")
+    table.add_column(no_wrap=True)
+    for family, total in totals.items():
+        sign, style = ("+", "green") if total > 0 else ("-", "red")
+        bar = Text(sign * round(_BAR_WIDTH * abs(total) / longest), style=style)
+        table.add_row(_plain(family), f"{total:+.2f}", bar)
+    table.add_row("Sum (log-odds)", Text(f"{sum(totals.values()):+.2f}", style="bold"), "")
+    return table
