@@ -55,8 +55,11 @@ class Document:
     """The stretches that are not the body, labelled as `Sentence.part` is."""
     chapters: tuple[Region, ...] = field(default=(), repr=False)
     pages: tuple[Region, ...] = field(default=(), repr=False)
+    lines: tuple[Region, ...] = field(default=(), repr=False)
+    """For extracted text, the stretches whose first line has a number in the file."""
     line: int | None = None
     """For a record, its line in the file."""
+    translator: str | None = None
 
     def omitted_words(self) -> dict[str, int]:
         """Count the words left out of matching, by kind."""

@@ -7,7 +7,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,10 +17,15 @@ from quasiphrase.data.readers import limits
 from quasiphrase.errors import ConfigError, InputError, LimitError
 
 StrPath = str | os.PathLike[str]
+Warn = Callable[[str], None]
 
 ZIP_MAGIC = b"PK\x03\x04"
 _GZIP_MAGIC = b"\x1f\x8b"
 _LINE_END = re.compile(r"\r\n?")
+
+
+class EmptyError(InputError):
+    """An input has no text."""
 
 
 def read_stored(path: StrPath) -> bytes:

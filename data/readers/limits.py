@@ -6,7 +6,7 @@ FILE_BYTES = 512 * MEGABYTE
 """One file on disk."""
 UNPACKED_BYTES = 512 * MEGABYTE
 """What a gzip, EPUB, DOCX or xlsx file unpacks to."""
-XML_DEPTH = 200
+XML_DEPTH = 500
 """Elements inside one another."""
 SENTENCE_CHARACTERS = 50_000
 """One unit of matching."""

@@ -55,9 +55,7 @@ def _tabbed(text: str) -> Grid:
 
 def _quoted(text: str, separator: str, path: StrPath) -> Grid:
     # Strict, since a lenient reader lets one stray quotation mark swallow the rows after it.
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     number = 1
     try:
         for cells in reader:
@@ -95,7 +93,7 @@ def json_grid(text: str, path: StrPath) -> Grid:
     keys = list(dict.fromkeys(key for _, record in records for key in record))
     yield Line(1, keys)
     for line, record in records:
-        yield Line(line, [_cell_text(record.get(key)) for key in keys])
+        yield Line(line, [cell_text(record.get(key)) for key in keys])
 
 
 def workbook_grids(data: bytes, path: StrPath) -> list[Grid]:
@@ -115,10 +113,11 @@ def workbook_grids(data: bytes, path: StrPath) -> list[Grid]:
 def _sheet_lines(sheet: Any) -> list[Line]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
     rows = enumerate(sheet.iter_rows(values_only=True), 1)
-    return [Line(number, [_cell_text(value) for value in row]) for number, row in rows]
+    return [Line(number, [cell_text(value) for value in row]) for number, row in rows]
 
 
-def _cell_text(value: object) -> str:
+def cell_text(value: object) -> str:
+    """Return a JSON or spreadsheet value as a cell would show it."""
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     if isinstance(value, list | dict):

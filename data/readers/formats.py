@@ -1,0 +1,90 @@
+"""Choose the reader for a file, by its content where that is decisive and else by its name."""
+
+import hashlib
+import re
+from dataclasses import replace
+
+from quasiphrase.data.document import Document
+from quasiphrase.data.readers import records
+from quasiphrase.data.readers.content import (
+    ZIP_MAGIC,
+    Warn,
+    decode,
+    open_archive,
+    plain_suffix,
+    read_stored,
+    unpack,
+)
+from quasiphrase.data.readers.markup.docx import read_docx
+from quasiphrase.data.readers.markup.epub import read_epub
+from quasiphrase.data.readers.markup.html import read_html
+from quasiphrase.data.readers.markup.markdown import read_markdown
+from quasiphrase.data.readers.markup.tei import read_tei
+from quasiphrase.data.readers.pdf import read_pdf
+from quasiphrase.errors import InputError
+
+_OPENING = 2000
+_PROLOGUE = r"\s*+(?:(?:<\?.*?\?>|<!--.*?-->)\s*+)*+"
+_HTML = re.compile(_PROLOGUE + r"<(?:!doctype\s+)?html\b", re.IGNORECASE | re.DOTALL)
+_XML = re.compile(r"\s*<\?xml\s|\s*<TEI\b")
+_JSON = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_CONVERT = "save it as DOCX, xlsx or plain text"
+
+
+def read_documents(
+    path: str, encoding: str | None, text_column: str | None, warn: Warn
+) -> list[Document]:
+    """Return the documents of one file. Their language is empty unless a record states it."""
+    stored = read_stored(path)
+    documents = _read(unpack(stored, path), path, encoding, text_column, warn)
+    checksum = hashlib.sha256(stored).hexdigest()
+    return [replace(document, path=path, checksum=checksum) for document in documents]
+
+
+def _read(
+    data: bytes, path: str, encoding: str | None, text_column: str | None, warn: Warn
+) -> list[Document]:
+    suffix = plain_suffix(path)
+    if not data.strip():
+        return []
+    if data.lstrip().startswith(b"%PDF-"):
+        return [read_pdf(data, path, warn)]
+    if data.startswith(ZIP_MAGIC):
+        return _read_archive(data, path, encoding, text_column)
+    if data.startswith((_OLD_OFFICE, b"{\\rtf")):
+        raise InputError(f"RTF, and old or locked Office files, cannot be read; {_CONVERT}", path)
+    if suffix in (".pdf", ".epub", ".docx", ".xlsx"):
+        raise InputError(f"the file is damaged, or is not the {suffix} that its name says", path)
+    if suffix in (".csv", ".tsv"):
+        return records.read_rows(data, path, encoding, text_column)
+    text, encoding = decode(data, path, encoding)
+    documents = _read_text(text, path, text_column)
+    return [replace(document, encoding=encoding) for document in documents]
+
+
+def _read_archive(
+    data: bytes, path: str, encoding: str | None, text_column: str | None
+) -> list[Document]:
+    with open_archive(data, path) as archive:
+        names = archive.namelist()
+        if "META-INF/container.xml" in names:
+            return [read_epub(archive, path, encoding)]
+        if "xl/workbook.xml" in names:
+            return records.read_rows(data, path, None, text_column)
+        if any(name.startswith("word/") for name in names):
+            return [read_docx(archive, path)]
+    raise InputError(f"this archive is not EPUB, DOCX or xlsx; unpack it, or {_CONVERT}", path)
+
+
+def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
+    suffix, opening = plain_suffix(path), text[:_OPENING]
+    if suffix in (".jsonl", ".ndjson", ".json") or _JSON.match(opening):
+        return records.read_json(text, path, text_column)
+    if suffix in (".md", ".markdown"):
+        return [read_markdown(text, path)]
+    if suffix in (".html", ".htm", ".xhtml") or _HTML.match(opening):
+        return [read_html(text, path)]
+    if suffix in (".xml", ".tei") or _XML.match(opening):
+        return [read_tei(text, path)]
+    return [Document(path, text, "")]

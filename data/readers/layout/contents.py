@@ -1,0 +1,115 @@
+"""Tables of contents."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from quasiphrase.data.readers import regions
+from quasiphrase.data.readers.layout import terms
+from quasiphrase.data.readers.layout.sheet import (
+    Block,
+    Line,
+    blocks,
+    ends_sentence,
+    in_capitals,
+    joined,
+    letters,
+    mark,
+)
+
+_NUMBERED = re.compile(rf"(?:\d{{1,3}}|{terms.ROMAN.upper()})(?:[.):]|\s)")
+_PAGE_AT_END = re.compile(r"[\s.]\d{1,4}\.?$")
+_LEADER = re.compile(r"(?:\. ?\. ?\.|…|\t| {4})\s*\d{1,4}$")
+_LONGEST_ENTRY = 300
+_AT_THE_BACK = 0.85
+
+
+def mark_contents(lines: Sequence[Line]) -> None:
+    """Mark each table that a heading announces, and each run of titles with page numbers."""
+    found = [block for block in blocks(lines) if block[0].kind not in regions.PAGE_FURNITURE]
+    for place, block in enumerate(found):
+        if block[0].kind == regions.HEADING and terms.section(block[0].text) == regions.CONTENTS:
+            at_the_back = block[0].start > max(_AT_THE_BACK * lines[-1].end, 20_000)
+            rest = [part for part in (block[1:], *found[place + 1 :]) if part]
+            mark(block[:1], regions.CONTENTS)
+            for entry in _to_next_section(rest) if at_the_back else _entries(rest):
+                mark(entry, regions.CONTENTS)
+    for led, run in groupby(lines, key=_has_leader):
+        if led and len(entries := list(run)) > 2:
+            mark(entries, regions.CONTENTS)
+
+
+def _has_leader(line: Line) -> bool:
+    return line.text[-1].isdigit() and bool(_LEADER.search(line.text))
+
+
+def _to_next_section(following: Sequence[Block]) -> Sequence[Block]:
+    """A table at the back may summarise each chapter in prose, so only a heading ends it."""
+    for place, block in enumerate(following):
+        section = terms.section(joined(block)) if block[0].kind == regions.HEADING else None
+        long_prose = len(joined(block)) > 3 * _LONGEST_ENTRY and place < 3
+        if long_prose or (place > 3 and section in (regions.NOTES, regions.INDEX)):
+            return following[:place]
+    return following
+
+
+def _entries(following: Sequence[Block]) -> Sequence[Block]:
+    """Return the entries: up to the first prose, or until the first of them comes again."""
+    entries: list[Block] = []
+    first = ""
+    for block in following:
+        if block[0].kind == regions.CONTENTS:
+            continue
+        key = _key(block[0].text)
+        if len(entries) > 1 and block[0].kind == regions.HEADING and _same_title(first, key):
+            return entries
+        if not _is_entry(block):
+            entries += _leading_entries(block)
+            break
+        entries.append(block)
+        if not first and key not in ("page", "chapter", "chapterpage"):
+            first = key
+    # The headings just before the prose are its own.
+    for _ in range(4):
+        last = entries[-1] if len(entries) > 1 else None
+        if not last or last[0].kind != regions.HEADING or _ends_in_page(last[-1].text):
+            break
+        if terms.division(joined(entries.pop())):
+            break
+    return entries
+
+
+def _key(text: str) -> str:
+    division = terms.division(text)
+    return division.name.lower() if division else letters(text)
+
+
+def _same_title(first: str, key: str) -> bool:
+    return bool(first) and first == key
+
+
+def _ends_in_page(text: str) -> bool:
+    division = terms.division(text)
+    return bool(_PAGE_AT_END.search(division.rest if division else text))
+
+
+def _is_entry_line(text: str) -> bool:
+    numbered = _NUMBERED.match(text) or terms.division(text) or _PAGE_AT_END.search(text)
+    return len(text) < _LONGEST_ENTRY and bool(numbered or in_capitals(text))
+
+
+def _is_entry(block: Block) -> bool:
+    if block[0].kind:
+        return True
+    text = joined(block)
+    if len(text) < _LONGEST_ENTRY and (_is_entry_line(text) or not re.search(r"[.!?:,;]", text)):
+        return True
+    listed = sum(_is_entry_line(line.text) for line in block)
+    bare = all(not line.text[0].islower() and line.text[-1].isalnum() for line in block)
+    return listed > 0.6 * len(block) or (bare and not ends_sentence(text) and len(block) > 1)
+
+
+def _leading_entries(block: Block) -> list[Block]:
+    """Return the entries of a table that runs into the prose with no blank line."""
+    count = next((n for n, line in enumerate(block) if not _is_entry_line(line.text)), len(block))
+    return [block[:count]] if count > 1 else []

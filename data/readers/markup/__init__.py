@@ -1,0 +1,1 @@
+"""Draw the text out of HTML, EPUB, TEI, DOCX and Markdown."""

@@ -1,0 +1,165 @@
+"""HTML pages, and the pages of an EPUB."""
+
+import re
+from dataclasses import replace
+
+from lxml import etree
+
+from quasiphrase.data.document import Document
+from quasiphrase.data.readers import regions
+from quasiphrase.data.readers.markup import builder
+from quasiphrase.data.readers.markup.builder import LINE, PARAGRAPH, Role, TextBuilder
+from quasiphrase.data.readers.markup.xml import Element, text_of
+
+_UNSHOWN = "head script style noscript template svg math iframe object select button textarea rt"
+_BLOCKS = (
+    "p div section article main header aside blockquote center address figure fieldset form hr"
+    " table tr td th ul ol dl dt dd details summary body hgroup"
+)
+_ROLES = {
+    **dict.fromkeys(_UNSHOWN.split(), builder.SKIP),
+    **dict.fromkeys(_BLOCKS.split(), builder.BLOCK),
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), builder.HEADING),
+    "br": builder.LINE_BREAK,
+    "li": builder.LIST_ITEM,
+    "pre": Role(PARAGRAPH, verbatim=True),
+    "nav": Role(PARAGRAPH, omit=regions.CONTENTS),
+    "footer": Role(PARAGRAPH, omit=regions.BOILERPLATE),
+    "caption": Role(PARAGRAPH, omit=regions.CAPTION),
+    "figcaption": Role(PARAGRAPH, omit=regions.CAPTION),
+}
+# The names that Gutenberg, Wikisource, EPUB and ARIA give to classes, ids, types and roles.
+_OMITTED = {
+    regions.CONTENTS: "toc contents tableofcontents landmarks loi",
+    regions.BOILERPLATE: "pgboilerplate navigation navbar banner contentinfo mweditsection",
+    regions.PAGE_NUMBER: "pagenum pageno pagenumber pagebreak xebookmakerpageno",
+    regions.NOTE_MARKER: "noteref fnanchor footnoteref backlink footnoteback",
+    regions.NUMBERING: "linenum lnum versenum",
+    regions.SPEAKER: "speaker persona",
+    regions.MARGIN: "sidenote marginnote",
+    regions.CAPTION: "caption",
+}
+_PARTS = {
+    regions.NOTES: "footnote footnotes foot endnote endnotes rearnote rearnotes references transnote",
+    regions.INDEX: "index",
+    regions.FRONT: "frontmatter titlepage halftitlepage preface foreword imprint copyrightpage",
+    regions.BACK: "backmatter colophon appendix bibliography glossary afterword",
+}
+_OMITTED_BY_NAME = {name: label for label, names in _OMITTED.items() for name in names.split()}
+_PART_BY_NAME = {name: label for label, names in _PARTS.items() for name in names.split()}
+_CALL = re.compile(r"[\[(]?(?:\d{1,4}|[*†‡]+)[\])]?|\[[a-zA-Z]\]|↩.?")
+_PAGE = re.compile(r"(?:\d+|\b[ivxlc]+\b)(?=\W*$)", re.IGNORECASE)
+_PAGE_ANCHOR = re.compile(r"page_?(\d+|[ivxlc]+)", re.IGNORECASE)
+_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div|p)(\s[^<>]*)?/>")
+
+
+def read_html(text: str, path: str) -> Document:
+    """Read a page, with the author, title and date of its head."""
+    root = parse_html(text)
+    text_builder = TextBuilder(path, html_role)
+    text_builder.add(root)
+    named = {
+        re.sub(r"^(dc|dcterms|citation|og|article)[._:]", "", name.lower()): content.strip()
+        for meta in root.iter("meta")
+        if (name := meta.get("name") or meta.get("property")) and (content := meta.get("content"))
+    }
+    dates = (named.get(key) for key in ("date", "publication_date", "issued", "published_time"))
+    return replace(
+        text_builder.document("html"),
+        title=named.get("title") or text_of(root.find("head/title")),
+        author=named.get("author") or named.get("creator"),
+        date=next(filter(None, dates), None),
+    )
+
+
+def parse_html(text: str) -> Element:
+    """Return the root of a page, however loosely it is written."""
+    # XHTML may close any tag on itself, where HTML would take the rest of the page as its content.
+    text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
+    # The parser drops what follows the end of the page, where browsers show it.
+    text = re.sub(r"</(?:body|html)\s*>", "", text, flags=re.IGNORECASE)
+    root = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    return etree.Element("html") if root is None else root
+
+
+def html_role(element: Element) -> Role:
+    """Say what an element means for the text."""
+    role = _ROLES.get(element.tag, builder.INLINE)
+    if role.skip:
+        return role
+    if element.tag in ("sup", "a") and _is_note_call(element):
+        return builder.NOTE_MARKER
+    if element.tag == "pre" and element.find("code") is not None:
+        role = replace(role, omit=regions.CODE)
+    if role.breaks and _is_list_of_links(element):
+        return replace(role, omit=regions.CONTENTS)
+    return _with_attributes(element, role) if element.attrib else role
+
+
+def _with_attributes(element: Element, role: Role) -> Role:
+    declared = _names(element, "epub:type", "role")
+    styled = [] if element.tag in ("body", "html") else _names(element, "class", "id")
+    omit = next(filter(None, map(_OMITTED_BY_NAME.get, declared + styled)), role.omit)
+    # Web pages use "contents" and "index" for their whole body, so these must be declared.
+    if omit == regions.CONTENTS and "contents" in styled and not _is_list_of_links(element):
+        omit = role.omit
+    parts = [*declared, *(name for name in styled if name != "index")]
+    part = next(filter(None, map(_PART_BY_NAME.get, parts)), None)
+    page = None
+    if omit == regions.PAGE_NUMBER:
+        shown = element.get("title") or element.get("aria-label") or text_of(element)
+        number = _PAGE.search(shown or element.get("id", ""))
+        page = number[0] if number else None
+        if role.breaks and len(text_of(element) or "") > 20:
+            omit = page = None
+    elif element.tag == "a":
+        anchor = _PAGE_ANCHOR.fullmatch(element.get("id") or element.get("name") or "")
+        page = anchor[1] if anchor else None
+    if "hidden" in element.attrib:
+        return builder.SKIP
+    breaks = role.breaks
+    if {"line", "verse", "l"} & set(styled) and element.tag in ("div", "p", "span"):
+        breaks = LINE if element.tag == "div" or "line" in styled else breaks
+    aside = part == regions.NOTES and not breaks
+    return replace(
+        role,
+        breaks=PARAGRAPH if aside else breaks,
+        aside=aside,
+        omit=omit,
+        part=part,
+        page=page,
+        line=line if (line := element.get("data-line", "")).isdecimal() else None,
+    )
+
+
+def _names(element: Element, *attributes: str) -> list[str]:
+    words = " ".join(element.get(attribute, "") for attribute in attributes).lower().split()
+    return [re.sub(r"^(?:doc-|\w+:)|[-_]", "", word) for word in words]
+
+
+def _is_note_call(element: Element) -> bool:
+    if element.tag == "a" and "#" not in element.get("href", ""):
+        return False
+    call = text_of(element) or ""
+    if element.tag == "a" and call.isdecimal():  # A bare number in a sentence is a reference.
+        return element.find("sup") is not None or not _text_before(element)[-1:].isspace()
+    return bool(_CALL.fullmatch(call)) and not _text_before(element)[-1:].isdigit()
+
+
+def _text_before(element: Element) -> str:
+    previous = element.getprevious()
+    return (element.getparent().text if previous is None else previous.tail) or ""
+
+
+def _is_list_of_links(element: Element) -> bool:
+    """Whether a paragraph, list or table is mostly links, as menus and contents are."""
+    if element.tag not in ("p", "ul", "ol", "table", "div") or element.find(".//p") is not None:
+        return False
+    links = [text_of(link) or "" for link in element.iter("a") if link.get("href")]
+    titles = [title for title in links if not _CALL.fullmatch(title)]
+    if len(titles) < 3:
+        return False
+    text = text_of(element) or ""
+    one_a_line = sum(1 for _ in element.iter("br", "li", "tr")) >= len(titles) - 1
+    prose = re.search(r"[a-z]{3}\.(?:\s|$)", text) and sum(map(len, titles)) < 0.7 * len(text)
+    return not prose and (one_a_line or sum(map(len, titles)) > 0.7 * len(text))

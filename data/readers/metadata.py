@@ -1,0 +1,71 @@
+"""The user's table of authors, titles and dates."""
+
+import unicodedata
+from dataclasses import replace
+from typing import Any
+
+from quasiphrase.data.document import Document
+from quasiphrase.data.readers.content import StrPath
+from quasiphrase.data.tables import Column, Row, read_table
+from quasiphrase.errors import InputError
+
+DESCRIPTION = (
+    Column("author", ("authors", "creator", "auteur", "autor", "autore"), required=False),
+    Column("title", ("titre", "titulo", "titolo", "titel"), required=False),
+    Column("date", ("year", "published", "annee", "ano", "anno", "jahr", "datum"), required=False),
+    Column("translator", ("traducteur", "tradutor"), required=False),
+    Column("language", ("lang", "langue", "lingua", "idioma", "sprache"), required=False),
+)
+_DOCUMENT = Column(
+    "document",
+    ("file", "file name", "path", "id", "name", "fichier", "ficheiro", "arquivo", "datei"),
+)
+
+
+class Catalogue:
+    """Describes documents from a table whose rows name them by path, file name or id."""
+
+    def __init__(self, path: StrPath) -> None:
+        table = read_table(path, (_DOCUMENT, *DESCRIPTION))
+        if table.found == {_DOCUMENT.name}:
+            raise InputError("the table has no column for author, title, date or language", path)
+        self._path = path
+        self._used = False
+        self._rows: dict[str, Row] = {}
+        for row in table.rows:
+            first = self._rows.setdefault(_key(row[_DOCUMENT.name]), row)
+            if first.values != row.values:
+                raise row.error(f"{row[_DOCUMENT.name]!r} is also described on line {first.line}")
+
+    def describe(self, document: Document) -> Document:
+        """Return *document* with whatever its row says in place of what its file says."""
+        names = [*_endings(document.name), *_endings(document.path or "")]
+        row = next((self._rows[name] for name in names if name in self._rows), None)
+        row = row or self._by_file_name(document.name)
+        if row is None:
+            return document
+        self._used = True
+        given: dict[str, Any] = {c.name: row[c.name] for c in DESCRIPTION if row[c.name]}
+        return replace(document, **given)
+
+    def _by_file_name(self, name: str) -> Row | None:
+        """Find the one row whose longer path ends in this one."""
+        if "." not in name:
+            return None
+        rows = [row for key, row in self._rows.items() if key.endswith(f"/{_key(name)}")]
+        return rows[0] if len(rows) == 1 else None
+
+    def warnings(self) -> tuple[str, ...]:
+        """Say so if the table described nothing that was read."""
+        return () if self._used else (f"{self._path}: no row names a document of this side",)
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold().replace("\\", "/").removeprefix("./")
+
+
+def _endings(name: str) -> list[str]:
+    """Return the ways to name a path, from the whole of it to its file name without suffixes."""
+    parts = _key(name).split("/")
+    tails = ["/".join(parts[start:]) for start in range(len(parts))]
+    return [*tails, parts[-1].rpartition(".")[0], parts[-1].partition(".")[0]]

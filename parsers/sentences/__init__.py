@@ -1,0 +1,1 @@
+"""Split a document into units of matching, by rule."""

@@ -1,0 +1,168 @@
+"""From a document to its sentences."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from quasiphrase.data.document import Document, Location, Region, Sentence, Span
+from quasiphrase.data.readers import limits, regions
+from quasiphrase.errors import LimitError
+from quasiphrase.parsers.languages import ForeignFinder
+from quasiphrase.parsers.sentences.boundaries import sentence_spans
+from quasiphrase.parsers.sentences.cleaning import VANISHED, clean_text
+from quasiphrase.parsers.sentences.flow import passages
+from quasiphrase.parsers.sentences.units import divide_long, join_scraps
+from quasiphrase.parsers.sentences.words import Vocabulary, WordLists
+
+_CONTENT = re.compile(r"[^\W_]")
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
+
+
+class Splitter:
+    """Splits the documents of one language."""
+
+    def __init__(self, language: str) -> None:
+        self._lists = WordLists(language)
+        self._foreign = ForeignFinder(language, self._lists.opening)
+
+    def by_sentence(self, document: Document) -> tuple[Document, list[Sentence]]:
+        """Return the sentences, and the document with whatever else they left out."""
+        text = _masked(document)
+        vocabulary = Vocabulary(text, self._lists)
+        spans = [
+            span
+            for start, end in _sections(document)
+            for span in _units(text, start, end, vocabulary)
+        ]
+        worded = [span for span in spans if _TWO_LETTERS.search(text, *span)] or spans
+        sentences = self._sentences(document, text, worded, vocabulary)
+        leftovers = _leftovers(text, [(unit.start, unit.end) for unit in sentences])
+        omitted = regions.overlay(leftovers, document.omitted)
+        return replace(document, omitted=omitted), sentences
+
+    def by_line(self, document: Document) -> list[Sentence]:
+        """Return each line that is not blank as one unit."""
+        lines = (line.span() for line in re.finditer(r"[^\n]+", document.text))
+        return self._given(document, lines)
+
+    def whole(self, document: Document) -> list[Sentence]:
+        """Return the text as one unit, unless it is blank."""
+        return self._given(document, [(0, len(document.text))])
+
+    def _given(self, document: Document, spans: Iterable[Span]) -> list[Sentence]:
+        text = _masked(document)
+        barriers = [region for region in document.omitted if region.label != regions.NOTE_MARKER]
+        shown = regions.blank_out(document.text, barriers)
+        filled = [span for span in (_trimmed(shown, *span) for span in spans) if span[0] < span[1]]
+        return self._sentences(document, text, filled, Vocabulary(text, self._lists))
+
+    def _sentences(
+        self, document: Document, text: str, spans: Iterable[Span], vocabulary: Vocabulary
+    ) -> list[Sentence]:
+        locator = _Locator(document)
+        sentences: list[Sentence] = []
+        for start, end in spans:
+            location = locator.locate(start)
+            _check_length(end - start, document, location)
+            original = document.text[start:end]
+            clean, offsets = clean_text(text[start:end], vocabulary)
+            if not clean:
+                clean, offsets = re.sub(r"\s", " ", original), ()
+            sentence = Sentence(
+                document.name,
+                start,
+                end,
+                original,
+                original if clean == original else clean,
+                document.language,
+                position=len(sentences),
+                offsets=offsets,
+                location=location,
+                part=regions.label_at(document.parts, start) or regions.BODY,
+                foreign=self._foreign.foreign_language(clean),
+            )
+            sentences.append(sentence)
+        return sentences
+
+
+class _Locator:
+    """Gives the chapter, page and line of a place."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._line_ends = [match.start() for match in re.finditer("\n", document.text)]
+
+    def locate(self, offset: int) -> Location:
+        document = self._document
+        return Location(
+            regions.label_at(document.chapters, offset),
+            regions.label_at(document.pages, offset),
+            document.line or self._line(offset),
+        )
+
+    def _line(self, offset: int) -> int | None:
+        lines_before = bisect_right(self._line_ends, offset)
+        if not self._document.extracted:
+            return lines_before + 1
+        numbered = regions.region_at(self._document.lines, offset)
+        if not numbered:
+            return None
+        return int(numbered.label) + lines_before - bisect_right(self._line_ends, numbered.start)
+
+
+def _masked(document: Document) -> str:
+    """Return the text with what is omitted overwritten, offset for offset."""
+    text = document.text
+    pieces, done = [], 0
+    for region in document.omitted:
+        start, end = region.start, region.end
+        # A page mark may fall inside a word, but a note marker before a word never does.
+        parts_words = region.label == regions.NOTE_MARKER and text[end : end + 1].isalpha()
+        filler = " " if parts_words and text[start - 1 : start] not in "\"'“‘«([_" else VANISHED
+        pieces += [text[done:start], filler * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _sections(document: Document) -> Iterator[Span]:
+    """Yield the stretches between headings, speakers and parts, which no sentence leaves."""
+    barriers = [region for region in document.omitted if region.label not in regions.PASSED_OVER]
+    edges = {edge for region in (*barriers, *document.parts) for edge in (region.start, region.end)}
+    return pairwise(sorted({0, len(document.text), *edges}))
+
+
+def _units(text: str, start: int, end: int, vocabulary: Vocabulary) -> Iterator[Span]:
+    for first, last in passages(text[start:end], vocabulary.lists):
+        offset = start + first
+        passage = text[offset : start + last]
+        for sentence in join_scraps(passage, sentence_spans(passage, vocabulary), vocabulary):
+            for span in divide_long(passage, sentence):
+                left, right = _trimmed(passage, *span)
+                if _CONTENT.search(passage, left, right):
+                    yield offset + left, offset + right
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    piece = text[start:end]
+    start += len(piece) - len(piece.lstrip())
+    return start, start + len(piece.strip())
+
+
+def _leftovers(text: str, spans: Iterable[Span]) -> Iterator[Region]:
+    """Yield the list numbers and stray letters that lie between units."""
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if _CONTENT.search(text, start, end):
+            yield Region(*_trimmed(text, start, end), regions.NUMBERING)
+
+
+def _check_length(length: int, document: Document, location: Location) -> None:
+    if length > limits.SENTENCE_CHARACTERS:
+        raise LimitError(
+            f"one sentence has {length:,} characters, and the limit is "
+            f"{limits.SENTENCE_CHARACTERS:,}; add stops or line breaks, and do not use --no-split",
+            document.path or document.name,
+            location.line,
+        )
