@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from quasiphrase.hybrid.links_words import (
     IDENTITIES,
+    IS_CONTENT,
     IS_WORD,
     LEMMA,
     SPELLING,
@@ -18,8 +19,8 @@ from quasiphrase.parsers.lexicon.lexicon import Relation
 
 Cell = tuple[int, int]
 
-_MIN_COSINE = 0.12
-_BELOW_BEST = 0.25
+_MIN_COSINE = 0.18
+_BELOW_BEST = 0.18
 _MARGIN = 3
 _AROUND = (
     *((down, right) for down in range(-2, 3) for right in range(-2, 3) if down or right),
@@ -45,6 +46,12 @@ class Candidates:
         worthy = (cosines >= np.maximum(floor, _MIN_COSINE)) | self._twins | self._lexical.any(0)
         worthy &= suspect.rows[:, IS_WORD, None] * source.rows[:, IS_WORD] > 0
         self.rows, self.columns = rows, columns = worthy.nonzero()
+        self._words = first, second = suspect.rows.take(rows, 0), source.rows.take(columns, 0)
+        self.cosine = cosines[worthy]
+        self.spelling = np.einsum("ij,ij->i", first[:, SPELLING], second[:, SPELLING])
+        self.are_twins = self._twins[worthy]
+        self.are_content = first[:, IS_CONTENT] > 0
+        self.are_mixed = (first[:, IS_CONTENT] != second[:, IS_CONTENT]) & ~self.are_twins
 
         # Places in a flat copy of the grid with a margin, where a root's head (-1) falls too.
         self._shape = (len(cosines) + 2 * _MARGIN, cosines.shape[1] + 2 * _MARGIN)
@@ -58,11 +65,9 @@ class Candidates:
     def own_evidence(self) -> Floats:
         """Return one column a candidate: meaning, spelling, word class and position."""
         rows, columns, cosines = self.rows, self.columns, self.cosines
-        first, second = self.suspect.rows[rows], self.source.rows[columns]
-        own, (height, width) = cosines[rows, columns], cosines.shape
+        (first, second), own, (height, width) = self._words, self.cosine, cosines.shape
         best = self._best[0][rows], self._best[1][columns]
         twins = self._twins.sum(axis=1)[rows], self._twins.sum(axis=0)[columns]
-        self.spelling = np.einsum("ij,ij->i", first[:, SPELLING], second[:, SPELLING])
         padded = np.zeros(self._shape, np.float32)
         padded[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN] = cosines
         singles = [

@@ -15,6 +15,7 @@ from quasiphrase.data.analysis import Analysis
 from quasiphrase.hybrid.comparison import WordLink
 from quasiphrase.hybrid.links import Linker
 from quasiphrase.hybrid.links_candidates import Candidates, Cell
+from quasiphrase.hybrid.links_choice import choose
 from quasiphrase.hybrid.links_model import LinkModel, Round
 from quasiphrase.hybrid.links_words import Floats
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
@@ -23,7 +24,7 @@ ROUNDS = 2
 HIDDEN_UNITS = 48
 EPOCHS = 14
 PENALTY = 0.02
-THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7)
+THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
 MIN_SCORED_LENGTH = 4
 _ALTERED_SHARE = 0.25
 _NOUNS = ("NOUN", "PROPN")
@@ -144,7 +145,7 @@ def _best_threshold(model: LinkModel, linker: Linker, dev: Sequence[AlignedPair]
         grid = linker.candidates(pair.suspect, pair.source)
         chances = model.chances(grid)
         for threshold, tally in tallies.items():
-            tally.add(pair, pair.between_words(linker.choose(grid, chances, threshold)))
+            tally.add(pair, pair.between_words(choose(grid, chances, threshold, linker.relate)))
     return max(tallies, key=lambda threshold: tallies[threshold].f1)
 
 

@@ -28,6 +28,9 @@ _OPPOSED_FUNCTION_WORDS = (
     ("everything tudo alles", "nothing rien nada niente nichts"),
     ("inside within", "outside"),
 )
+_DIRECT = ("synonym", "translated", "opposite")
+_PREFIX_STRENGTH = 0.8
+_NEAR_SYNONYM_COSINE = 0.75
 _MIN_STEM = 4
 _MIN_SPELLING = 0.55
 # Rare senses relate almost any two common words, and such a path would mislead.
@@ -35,7 +38,7 @@ _MIN_STRENGTH = 0.15
 _MIN_OPPOSITION = 0.35
 
 
-class Namer:
+class Explainer:
     """Says how two words are related, from the lexicon or from their form."""
 
     def __init__(self, lexicon: Lexicon) -> None:
@@ -47,25 +50,29 @@ class Namer:
             for other in others.split()
             for pair in ((one, other), (other, one))
         }
-        self.opposable = {one for one, _ in self._opposed}
 
     def relation(self, one: Word, other: Word) -> Relation | None:
         """Return the relation that best explains two different words, if any does."""
         if (one.lemma, other.lemma) in self._opposed:
             return Relation("opposite", 1.0, f"{one.lemma} -antonym- {other.lemma}")
-        found = self._lexicon.relate(one.entry, other.entry)
-        if found and found.strength < (
-            _MIN_OPPOSITION if found.kind == "opposite" else _MIN_STRENGTH
-        ):
-            found = None
-        if (not found or found.kind == "related") and (
-            _negates(one, other) or _negates(other, one)
-        ):
-            return Relation("opposite", 0.8, f"{one.lemma} -negating prefix- {other.lemma}")
-        if found and found.strength >= _MIN_OPPOSITION:
+        found = _telling(self._lexicon.relate(one.entry, other.entry))
+        if found and found.kind in _DIRECT and found.strength >= _MIN_OPPOSITION:
             return found
-        associated = self._lexicon.associate(one.entry, other.entry)
-        return max(filter(None, (found, associated)), key=lambda r: r.strength, default=None)
+        if _negates(one, other) or _negates(other, one):
+            return Relation(
+                "opposite", _PREFIX_STRENGTH, f"{one.form} -negating prefix- {other.form}"
+            )
+        associated = _telling(self._lexicon.associate(one.entry, other.entry))
+        if not found or not associated:
+            return found or associated
+        # WordNet's paths say more than ConceptNet's, most of which are a bare "RelatedTo".
+        clearer = associated.kind in _DIRECT or found.strength < _MIN_OPPOSITION
+        return associated if clearer and associated.strength > found.strength else found
+
+
+def _telling(relation: Relation | None) -> Relation | None:
+    needed = _MIN_OPPOSITION if relation and relation.kind == "opposite" else _MIN_STRENGTH
+    return relation if relation and relation.strength >= needed else None
 
 
 def _negates(one: Word, other: Word) -> bool:
@@ -75,16 +82,23 @@ def _negates(one: Word, other: Word) -> bool:
     return one.form.endswith(other.form) and one.form.removesuffix(other.form) in prefixes
 
 
-def unexplained(one: Word, other: Word, spelling: float) -> tuple[LinkKind, str]:
-    """Return the kind and path of a link that no lexicon accounts for."""
+def kind_and_path(
+    one: Word, other: Word, relation: Relation | None, cosine: float, spelling: float
+) -> tuple[LinkKind, str]:
+    """Return the kind and path of a link between two different words."""
     across = one.entry.language != other.entry.language
-    if spelling < _MIN_SPELLING:
-        path = f"{one.lemma} -similar in context- {other.lemma}"
-        return "translated" if across else "related", path
-    path = f"{one.form} -spelling- {other.form}"
+    spelt_alike = spelling >= _MIN_SPELLING
+    if relation and relation.kind == "broader" and cosine >= _NEAR_SYNONYM_COSINE:
+        # WordNet puts "liberty" below "freedom", a distinction that few writers intend.
+        return "translated" if across else "synonym", f"{one.lemma} -near synonym- {other.lemma}"
+    if relation and not (across and spelt_alike and relation.kind in ("broader", "related")):
+        return relation.kind, relation.path
+    step = "spelling" if spelt_alike else "similar in context"
+    path = f"{one.form} -{step}- {other.form}"
     if across:
         return "translated", path
-    return "related" if one.entry.senses and other.entry.senses else "inflected", path
+    misspelt = one.is_content and other.is_content and not (one.entry.senses and other.entry.senses)
+    return "inflected" if spelt_alike and misspelt else "related", path
 
 
 def suspect_is_broader(link: WordLink) -> bool:

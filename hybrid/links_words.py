@@ -2,6 +2,7 @@
 
 import unicodedata
 import zlib
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -53,7 +54,11 @@ class Word:
     form: str
     """In lower case."""
     lemma: str
+    tag: str
     is_content: bool
+    is_name: bool
+    is_actor: bool
+    """A content word or a personal pronoun."""
     entry: Entry
     row: bytes
 
@@ -69,6 +74,8 @@ class Side:
     heads: NDArray[np.intp]
     roles: NDArray[np.intp]
     index: EntryIndex
+    actors: set[str]
+    """The lemmas of those that occur just once."""
 
 
 class Sides:
@@ -87,6 +94,7 @@ class Sides:
             or self._new_word(token, language)
             for token in tokens
         ]
+        actors = Counter([word.lemma for word in words if word.is_actor])
         rows = np.frombuffer(b"".join([word.row for word in words]), np.float32)
         return Side(
             analysis,
@@ -96,6 +104,7 @@ class Sides:
             np.array([token.head for token in tokens], np.intp),
             np.array([self._number(token.dep) for token in tokens], np.intp),
             EntryIndex([word.entry if word.is_content else None for word in words]),
+            {lemma for lemma, count in actors.items() if count == 1},
         )
 
     def _number(self, text: str) -> int:
@@ -121,7 +130,9 @@ class Sides:
             *(token.pos in group.split() for group in _TAG_GROUPS),
         ]
         row = np.concatenate([values, _spelling(letters)]).astype(np.float32).tobytes()
-        word = Word(form, lemma, is_content, entry, row)
+        is_name = token.pos == "PROPN" and token.text[:1].isupper()
+        is_actor = is_content or (token.pos == "PRON" and "Person=" in token.morph)
+        word = Word(form, lemma, token.pos, is_content, is_name, is_actor, entry, row)
         self._words[token.text, token.lemma, token.pos, language] = word
         return word
 

@@ -68,11 +68,3 @@ class Entry:
 
 def _common(*mappings: Mapping[int, float]) -> tuple[int, ...]:
     return tuple({c for each in mappings for c in each if each[c] >= _MIN_COMMON_WEIGHT})
-
-
-def best_shared(one: Mapping[int, float], other: Mapping[int, float]) -> tuple[float, int]:
-    """Return the weight and number of the heaviest concept that both have, or 0 and -1."""
-    if not one or not other:
-        return 0.0, -1
-    shared = one.keys() & other.keys()
-    return max((((one[c] * other[c]) ** 0.5, c) for c in shared), default=(0.0, -1))

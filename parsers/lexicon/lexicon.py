@@ -10,7 +10,8 @@ from typing import Self
 from quasiphrase.data.analysis import Token
 from quasiphrase.data.home import home
 from quasiphrase.parsers.lexicon.conceptnet import ConceptNet
-from quasiphrase.parsers.lexicon.entry import Entry, Relation, RelationKind, best_shared
+from quasiphrase.parsers.lexicon.entry import Entry, Relation
+from quasiphrase.parsers.lexicon.relations import relate
 from quasiphrase.parsers.lexicon.senses import Vocabulary
 from quasiphrase.parsers.lexicon.wordnet import ENGLISH_TABLE, WordList, WordNet
 
@@ -96,27 +97,7 @@ class Lexicon:
 
     def relate(self, one: Entry, other: Entry) -> Relation | None:
         """Return the strongest WordNet relation between two words."""
-        if not one.senses or not other.senses:
-            return None
-        alike: tuple[RelationKind, str] = ("synonym", "synonym")
-        if one.language != other.language:
-            alike = ("translated", "translation")
-        routes: tuple[tuple[tuple[RelationKind, str], float, tuple[float, int]], ...] = (
-            (alike, 1.0, best_shared(one.weights, other.weights)),
-            (("opposite", "antonym"), 1.0, best_shared(one.opposite, other.weights)),
-            (("opposite", "antonym"), 1.0, best_shared(one.weights, other.opposite)),
-            (("related", "derivation"), 0.9, best_shared(one.derived, other.weights)),
-            (("related", "derivation"), 0.9, best_shared(one.weights, other.derived)),
-            (("broader", "broader"), 0.7, best_shared(one.broader, other.weights)),
-            (("broader", "narrower"), 0.7, best_shared(one.weights, other.broader)),
-            (("related", "similar"), 0.7, best_shared(one.similar, other.weights)),
-            (("related", ""), 0.35, best_shared(one.parents, other.parents)),
-        )
-        (kind, step), factor, (weight, concept) = max(routes, key=lambda r: r[1] * r[2][0])
-        if concept < 0:
-            return None
-        step = step or f"broader- {self._wordnet.name(concept)} -narrower"
-        return Relation(kind, factor * weight, f"{one.lemma} -{step}- {other.lemma}")
+        return relate(self._wordnet, one, other)
 
     def associate(self, one: Entry, other: Entry) -> Relation | None:
         """Return the strongest ConceptNet path, of one edge or two, between two words."""

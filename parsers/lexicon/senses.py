@@ -19,6 +19,8 @@ _STEP = 0.6
 _BROADER_STEPS = 3
 # Concepts this near the top of the hierarchy ("entity", "object") are above everything.
 _MIN_DEPTH = 3
+# So is a verb this common ("go", "give") above a great many that share little of its meaning.
+_VAGUE_VERB_COUNT = 150
 _AGREEMENT = 3.0
 
 Weights = dict[int, float]
@@ -131,17 +133,18 @@ class Vocabulary:
         )
 
     def _add_indirect_antonyms(self, opposite: Weights, concept: int, weight: float) -> None:
-        """WordNet opposes only the heads of clusters of adjectives: "damp" is like "wet"."""
+        """WordNet opposes only a few typical words: "damp" is like "wet", "adore" below "love"."""
         wordnet = self._wordnet
-        if wordnet.word_class(concept) != "ADJ":
-            return
-        if antonyms := self._antonyms(concept):
-            for antonym in antonyms:
+        if wordnet.word_class(concept) == "ADJ":
+            for antonym in self._antonyms(concept):
                 satellites = (c for c in wordnet.similar[antonym] if not self._antonyms(c))
                 _spread(opposite, satellites, weight * _STEP)
-        else:
             for head in wordnet.similar[concept]:
                 _spread(opposite, self._antonyms(head), weight * _STEP)
+        elif wordnet.word_class(concept) == "VERB":
+            for parent in wordnet.broader[concept]:
+                if wordnet.concept_counts[parent] < _VAGUE_VERB_COUNT:
+                    _spread(opposite, self._antonyms(parent), weight * _STEP**2)
 
     def _antonyms(self, concept: int) -> list[int]:
         wordnet = self._wordnet

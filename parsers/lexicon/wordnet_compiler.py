@@ -98,8 +98,10 @@ def _read_word_list(path: Path, concepts: dict[str, int]) -> WordList:
     except ValueError as error:
         raise InputError("this word list is empty, or is not in UTF-8", path) from error
     words: dict[str, set[int]] = defaultdict(set)
+    # The Spanish Wiktionary file also holds Albanian, under that language's code.
+    labels = ("lemma", f"{path.stem.rpartition('-')[2]}:lemma")
     for fields in (line.split("\t") for line in lines):
-        if len(fields) < 3 or not fields[1].endswith("lemma"):
+        if len(fields) < 3 or fields[1] not in labels:
             continue
         concept = concepts.get(fields[0].replace("-s", "-a"))
         parts = unicodedata.normalize("NFC", fields[2]).lower().replace("_", " ").split()
