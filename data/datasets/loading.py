@@ -8,7 +8,9 @@ from quasiphrase.data.datasets.folders import split_files
 from quasiphrase.data.datasets.native import read_assin, read_sts_benchmark
 from quasiphrase.data.datasets.pair_tables import PairColumns, read_pair_table
 from quasiphrase.data.datasets.protocoles import read_protocoles
+from quasiphrase.data.datasets.reviews import read_reviews
 from quasiphrase.data.datasets.types import Dataset, Pair
+from quasiphrase.data.decisions import is_decisions
 from quasiphrase.data.readers.content import StrPath, plain_suffix, read_text
 from quasiphrase.errors import InputError
 
@@ -20,7 +22,7 @@ def read_dataset(
     language: str | None = None,
     encoding: str | None = None,
 ) -> Dataset:
-    """Read a file of pairs, a folder of splits, a BEIR folder or the Protocoles pickle.
+    """Read pairs or review decisions, a folder of splits, a BEIR folder or the Protocoles pickle.
 
     *language* chooses a part of that pickle. No other format looks at it.
     """
@@ -28,6 +30,8 @@ def read_dataset(
     if plain_suffix(place) in (".pkl", ".pickle"):
         return read_protocoles(place, language)
     if not place.is_dir():
+        if columns in (None, PairColumns()) and is_decisions(place):
+            return read_reviews(place)
         return Dataset(str(place), {"test": read_pairs(place, columns, encoding)})
     if is_beir(place):
         return read_beir(place, encoding)
@@ -43,6 +47,8 @@ def read_pairs(
     pairs = _read_any(path, columns or PairColumns(), encoding)
     if not pairs:
         raise InputError("there are no pairs under the header", path)
+    if columns and columns.signals and not pairs[0].columns:
+        raise InputError(f"this format has no column {columns.signals[0]!r}", path)
     if pairs[0].label is None and {pair.score for pair in pairs} == {0, 1}:
         return tuple(replace(pair, label=bool(pair.score)) for pair in pairs)
     return pairs
@@ -51,7 +57,7 @@ def read_pairs(
 def _read_any(path: StrPath, columns: PairColumns, encoding: str | None) -> tuple[Pair, ...]:
     suffix = plain_suffix(path)
     if suffix == ".xml":
-        return read_assin(path)
+        return read_assin(path, encoding)
     native = suffix in (".csv", ".tsv", ".txt") and read_sts_benchmark(
         read_text(path, encoding), path
     )

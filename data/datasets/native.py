@@ -2,10 +2,9 @@
 
 import re
 
-from lxml import etree
-
 from quasiphrase.data.datasets.types import Pair
-from quasiphrase.data.readers.content import StrPath, read_stored, unpack
+from quasiphrase.data.readers.content import StrPath, read_text
+from quasiphrase.data.readers.markup.xml import Element, first_text, parse_xml
 from quasiphrase.data.tables import SCORE, SENTENCE1, SENTENCE2, Column, Row
 from quasiphrase.data.tables.table import parse_table
 from quasiphrase.errors import InputError
@@ -15,14 +14,9 @@ _STS_ROW = re.compile(r'^"?main-\w+"?([\t,;])[^\n]*?\1\s*"?\d{4}\w*"?\1\s*"?\d+"
 _STS_HEADER = ("genre", "file", "year", "number", "score", "sentence1", "sentence2", "by1", "by2")
 
 
-def read_assin(path: StrPath) -> tuple[Pair, ...]:
+def read_assin(path: StrPath, encoding: str | None = None) -> tuple[Pair, ...]:
     """Read ``<pair>`` elements. Those whose entailment is ``Paraphrase`` are the positives."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True)
-    try:
-        root = etree.fromstring(unpack(read_stored(path), path), parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"this is not valid XML ({error.msg})", path, error.lineno) from None
-    elements = list(root.iter("{*}pair"))
+    elements = list(parse_xml(read_text(path, encoding), str(path)).iter("{*}pair"))
     if not elements:
         raise InputError("no <pair> elements; the one XML dataset format is ASSIN's", path)
     kinds = [element.get("entailment", "").strip().lower() for element in elements]
@@ -44,10 +38,8 @@ def read_assin(path: StrPath) -> tuple[Pair, ...]:
     return tuple(pairs)
 
 
-def _child_text(element: etree._Element, tag: str, row: Row) -> str:
-    child = element.find(f"{{*}}{tag}")
-    text = "" if child is None else " ".join("".join(child.itertext()).split())
-    if not text:
+def _child_text(element: Element, tag: str, row: Row) -> str:
+    if not (text := first_text(element, tag)):
         raise row.error(f"the pair has no <{tag}> text")
     return text
 

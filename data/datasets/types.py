@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Literal, Self
 
 from quasiphrase.data.tables.columns import header_key
 from quasiphrase.errors import InputError
@@ -24,6 +24,11 @@ class Pair:
     columns: Mapping[str, float] = field(default_factory=dict)
     """The user's own scores, by header; NaN for an empty cell."""
     line: int | None = None
+
+    @property
+    def grade(self) -> float | None:
+        """Its score or, failing that, its label as 0 or 1."""
+        return self.score if self.score is not None or self.label is None else float(self.label)
 
     @property
     def key(self) -> frozenset[str]:
@@ -68,14 +73,25 @@ class Dataset:
     """Whether it came in named splits."""
     languages: tuple[str | None, str | None] = (None, None)
     """Of the suspect and the source side, where they are known."""
+    scale: tuple[float, float] | None = None
+    """The lowest and the highest grade that could be given, where that is known."""
     notes: tuple[str, ...] = ()
+
+    def having(self, gold: Literal["score", "label"]) -> Self:
+        """Return just the pairs with that kind of gold. A reviewer need not give both."""
+        kept = {
+            split: tuple(pair for pair in pairs if getattr(pair, gold) is not None)
+            for split, pairs in self.pairs.items()
+        }
+        return self if kept == self.pairs or not all(kept.values()) else replace(self, pairs=kept)
 
     def labelled_from(self, grade: float) -> Self:
         """Return a copy in which just the pairs graded *grade* or more are positive."""
-        if any(pair.score is None for pairs in self.pairs.values() for pair in pairs):
+        graded = (pair.score is not None for pairs in self.pairs.values() for pair in pairs)
+        if not (any(graded) or self.retrieval):
             raise InputError("--positive-from needs grades, and there are none", self.name)
         pairs = {
-            split: tuple(replace(pair, label=(pair.score or 0) >= grade) for pair in pairs)
+            split: tuple(_labelled(grade, pair) for pair in pairs)
             for split, pairs in self.pairs.items()
         }
         retrieval = {
@@ -92,6 +108,10 @@ def letters(text: str) -> str:
     'itslatezoe'
     """
     return header_key(text) or text
+
+
+def _labelled(grade: float, pair: Pair) -> Pair:
+    return pair if pair.score is None else replace(pair, label=pair.score >= grade)
 
 
 def _at_least(grade: float, answers: Mapping[int, float]) -> dict[int, float]:

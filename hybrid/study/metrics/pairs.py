@@ -104,6 +104,11 @@ def weighted_auc(labels: NDArray, scores: NDArray, counts: NDArray) -> Floats:
     return _ratio(wins, positives * (counts.sum(axis=1) - positives))
 
 
+def mean_ranks(values: NDArray) -> Floats:
+    """Return each value's rank, from 1 for the lowest; tied values share their mean rank."""
+    return _ranks(values, np.ones((1, len(values))))[0]
+
+
 def two_classes(labels: ArrayLike) -> NDArray[np.bool_]:
     """Return *labels* as booleans, refusing them if a class is absent."""
     truth = np.asarray(labels, bool)

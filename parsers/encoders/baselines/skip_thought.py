@@ -57,20 +57,37 @@ class _Network(nn.Module):
 class SkipThought:
     """Learns sentence vectors by predicting the sentences on either side. It starts untrained."""
 
-    def __init__(self, documents: Sequence[Sequence[str]], seed: int = 0) -> None:
-        self._documents, self._seed = documents, seed
-        counts = Counter(word for texts in documents for text in texts for word in words(text))
-        common = counts.most_common(VOCABULARY - _FIRST_WORD)
-        self._rows = {word: row for row, (word, _) in enumerate(common, _FIRST_WORD)}
+    def __init__(self, vocabulary: Sequence[str], seed: int = 0) -> None:
+        self._rows = {word: row for row, word in enumerate(vocabulary, _FIRST_WORD)}
+        self._seed = seed
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self._network = _Network()
         self.losses_: list[float] = []
 
-    def fit(self, epochs: int = EPOCHS) -> Self:
-        """Train on the documents, each a run of sentences in reading order."""
-        rows = [self._numbers(text, _TRAINING_WORDS) for texts in self._documents for text in texts]
-        ends = np.cumsum([0, *map(len, self._documents)])
+    @classmethod
+    def for_text(cls, documents: Sequence[Sequence[str]], seed: int = 0) -> Self:
+        """Return an untrained model that knows the commonest words of *documents*."""
+        counts = Counter(word for texts in documents for text in texts for word in words(text))
+        return cls([word for word, _ in counts.most_common(VOCABULARY - _FIRST_WORD)], seed)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray]) -> Self:
+        """Return the model that `to_arrays` described."""
+        model = cls(arrays["vocabulary"].tolist())
+        names = model._network.state_dict()
+        model._network.load_state_dict({name: torch.tensor(arrays[name]) for name in names})
+        return model
+
+    def to_arrays(self) -> dict[str, NDArray]:
+        """Return the vocabulary and the weights."""
+        weights = {name: value.numpy() for name, value in self._network.state_dict().items()}
+        return {"vocabulary": np.array(list(self._rows), str), **weights}
+
+    def fit(self, documents: Sequence[Sequence[str]], epochs: int = EPOCHS) -> Self:
+        """Train on *documents*, each a run of sentences in reading order."""
+        rows = [self._numbers(text, _TRAINING_WORDS) for texts in documents for text in texts]
+        ends = np.cumsum([0, *map(len, documents)])
         middles = [i for start, end in pairwise(ends) for i in range(start + 1, end - 1)]
         if not middles:
             raise InputError("Skip-Thought needs running text, of three sentences at the least.")
@@ -89,15 +106,6 @@ class SkipThought:
         """Return the encoder's state after each text's last word."""
         with torch.inference_mode():
             return self._network.think([self._numbers(text) for text in texts]).numpy()
-
-    def weights(self) -> dict[str, NDArray]:
-        """Return what training changes, as plain arrays."""
-        return {name: value.numpy() for name, value in self._network.state_dict().items()}
-
-    def load(self, weights: Mapping[str, NDArray]) -> Self:
-        """Take the `weights` of a model that was made from the same documents."""
-        self._network.load_state_dict({name: torch.tensor(weights[name]) for name in weights})
-        return self
 
     def _step(
         self, rows: Sequence[torch.Tensor], batch: NDArray, optimiser: torch.optim.Optimizer

@@ -1,0 +1,133 @@
+"""Every variant's predictions on pairs or in retrieval, cut into the slices that are tested."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.progress import progress
+from quasiphrase.errors import ConfigError
+from quasiphrase.hybrid.study.bench import Bench
+from quasiphrase.hybrid.study.contrasts import OVERALL, Slice
+from quasiphrase.hybrid.study.folds import pair_folds, query_folds
+from quasiphrase.hybrid.study.grades import by_grade, by_overlap, word_overlap
+from quasiphrase.hybrid.study.meter import Meter
+from quasiphrase.hybrid.study.metrics import pairs as measures
+from quasiphrase.hybrid.study.metrics.ranking import RANKING_METRICS, Ranking, per_query
+from quasiphrase.hybrid.study.outcomes import Metrics, Outcome, Predictions
+from quasiphrase.hybrid.study.refitting import PairProblem, RetrievalProblem
+from quasiphrase.hybrid.study.store import Arrays
+from quasiphrase.hybrid.study.tasks.correlation import correlations
+from quasiphrase.hybrid.study.tasks.retrieval import Answers, answered, answers_by_grade
+from quasiphrase.hybrid.study.tasks.scoring import gold_grades, gold_labels
+from quasiphrase.hybrid.study.variants import Variant
+
+Findings = tuple[Outcome, list[Slice]]
+
+
+def on_pairs(
+    bench: Bench, meter: Meter, variants: Sequence[Variant], task: str, metric: str | None
+) -> Findings:
+    """Fit on grades and test Spearman's rho or, for the other tasks, fit on labels and test AUC."""
+    by_label = task != "correlation"
+    measure = _chosen(metric, ["auc" if by_label else "spearman"])
+    gold = (gold_labels if by_label else gold_grades)(bench, bench.split)
+    folds, table = pair_folds(bench), bench.table(bench.split)
+    problem = PairProblem(bench, meter, folds, by_label)
+    fits = {}
+    with progress("Refitting", len(variants)) as advance:
+        for variant in variants:
+            fits[variant.name] = problem.predict(variant.signals)
+            advance(1)
+    scores = {name: fit["scores"] for name, fit in fits.items()}
+    metrics = {name: _pair_metrics(bench, name, fit) for name, fit in fits.items()}
+    method = f"{len(gold):,} pairs; each variant's ranker is {folds}."
+    outcome = Outcome(task, method, metrics, Predictions(table, table.rows, gold, scores))
+    return outcome, _pair_slices(bench, measure, gold, scores)
+
+
+def _pair_metrics(bench: Bench, name: str, fit: Arrays) -> Metrics:
+    pairs, scores = bench.pairs(bench.split), fit["scores"]
+    metrics: Metrics = {}
+    if _complete([pair.score for pair in pairs]):
+        metrics |= correlations(bench, name, gold_grades(bench, bench.split), scores)
+    if _complete([pair.label for pair in pairs]):
+        labels = gold_labels(bench, bench.split)
+        metrics["auc"] = measures.auc(labels, scores)
+        metrics["ap"] = measures.average_precision(labels, scores)
+        if "decisions" in fit:
+            metrics["f1"] = measures.decisions(labels, fit["decisions"]).f1
+    return metrics
+
+
+def _pair_slices(
+    bench: Bench, measure: str, gold: NDArray, scores: Mapping[str, NDArray]
+) -> list[Slice]:
+    pairs, make = bench.pairs(bench.split), partial(Slice, seed=bench.options.seed)
+    slices = [make(OVERALL, "", measure, scores, gold)]
+    if _complete([pair.score for pair in pairs]):
+        ordered = {name: measures.concordance(gold, own) for name, own in scores.items()}
+        for grade, chosen in by_grade(np.array([pair.score for pair in pairs])).items():
+            slices.append(make("grade", grade, "concordance", _among(chosen, ordered)))
+    overlaps = [word_overlap(pair.sentence1, pair.sentence2) for pair in pairs]
+    for band, chosen in by_overlap(overlaps).items():
+        slices.append(make("overlap", band, measure, _among(chosen, scores), gold[chosen]))
+    return slices
+
+
+def on_retrieval(
+    bench: Bench, meter: Meter, variants: Sequence[Variant], metric: str | None
+) -> Findings:
+    """Let each variant draw its own shortlist, fit on it and rank it. Test hit@10 by default."""
+    measure = _chosen(metric, ["hit@10", *RANKING_METRICS])
+    found = answered(bench)
+    answers, folds = [found.answers[query] for query in found.judged], query_folds(bench)
+    problem = RetrievalProblem(bench, meter, folds, [variant.signals for variant in variants])
+    rankings = dict(zip([variant.name for variant in variants], problem.rank(), strict=True))
+    values = {name: _per_query(bench, own, answers) for name, own in rankings.items()}
+    metrics: dict[str, Metrics] = {
+        name: {key: float(column.mean()) for key, column in own.items()}
+        for name, own in values.items()
+    }
+    make = partial(Slice, measure=measure, seed=bench.options.seed)
+    tested = {name: own[measure] for name, own in values.items()}
+    slices = [make(OVERALL, "", values=tested)]
+    for grade, own in answers_by_grade(answers).items():
+        graded = {
+            name: _per_query(bench, [lists[query] for query in own], list(own.values()))[measure]
+            for name, lists in rankings.items()
+        }
+        slices.append(make("grade", grade, values=graded))
+    overlaps = [
+        max(word_overlap(found.queries.texts[query], found.corpus.texts[s]) for s in own)
+        for query, own in zip(found.judged, answers, strict=True)
+    ]
+    for band, chosen in by_overlap(overlaps).items():
+        slices.append(make("overlap", band, values=_among(chosen, tested)))
+    method = (
+        f"{len(answers):,} queries against {len(found.corpus):,} source sentences; each variant "
+        f"draws its own shortlist, and its ranker is {folds}."
+    )
+    return Outcome("retrieval", method, metrics, rankings=rankings), slices
+
+
+def _per_query(bench: Bench, rankings: Sequence[Ranking], answers: Sequence[Answers]) -> Arrays:
+    listed = [np.concatenate(column) for column in zip(*rankings, strict=True)]
+    key = ("per query", listed, [len(own.sources) for own in rankings], answers)
+    return bench.store.arrays(key, lambda: per_query(rankings, answers))
+
+
+def _complete(gold: Sequence[float | None]) -> bool:
+    return None not in gold and len(set(gold)) > 1
+
+
+def _among(chosen: NDArray, values: Mapping[str, NDArray]) -> dict[str, NDArray]:
+    return {name: own[chosen] for name, own in values.items()}
+
+
+def _chosen(metric: str | None, choices: Sequence[str]) -> str:
+    if metric and metric.lower() not in choices:
+        listed = ", ".join(dict.fromkeys(choices))
+        raise ConfigError(f"This task cannot test {metric!r}. Choose from: {listed}.")
+    return metric.lower() if metric else choices[0]

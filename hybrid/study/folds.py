@@ -1,0 +1,98 @@
+"""What is fitted on and what is predicted: the train split, or else grouped folds."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from quasiphrase.data.datasets.types import letters
+from quasiphrase.hybrid.study.bench import Bench
+from quasiphrase.hybrid.study.metrics.pairs import UndefinedMetricError
+
+FOLDS = 5
+_FITTED_ONLY = -1
+
+
+class Folds(NamedTuple):
+    """Divides items: those of `splits`, one split after the other, the reported one last."""
+
+    splits: tuple[str, ...]
+    fold: NDArray[np.intp]
+    """The fold that predicts each item, or -1 for one that is only fitted on."""
+
+    @property
+    def reported(self) -> NDArray[np.bool_]:
+        """Which items get a prediction."""
+        return self.fold != _FITTED_ONLY
+
+    @property
+    def held_out(self) -> list[NDArray[np.bool_]]:
+        """For each fit, the items that it predicts. It is fitted on all the others."""
+        return [self.fold == fold for fold in range(self.fold.max() + 1)]
+
+    def __str__(self) -> str:
+        if len(self.splits) > 1:
+            return "fitted on the train split"
+        return f"fitted in {len(self.held_out)} folds, grouped by shared sentence"
+
+
+def pair_folds(bench: Bench) -> Folds:
+    """Divide the pairs. Folds keep their share of positives as far as the groups allow."""
+    pairs = bench.pairs(bench.split)
+    if bench.has_train:
+        return _given(bench, len(bench.pairs("train")), len(pairs))
+    labels = [bool(pair.label) for pair in pairs]
+    return _grouped(bench, [pair.key for pair in pairs], labels)
+
+
+def query_folds(bench: Bench) -> Folds:
+    """Divide the queries that have an answer."""
+    found = bench.dataset.retrieval[bench.split]
+    if bench.has_train:
+        return _given(bench, len(bench.dataset.retrieval["train"].judged), len(found.judged))
+    sentences = [
+        map(letters, [found.queries.texts[q], *(found.corpus.texts[s] for s in found.answers[q])])
+        for q in found.judged
+    ]
+    return _grouped(bench, sentences, [True] * len(sentences))
+
+
+def grouped_folds(sentences: Sequence[Iterable[str]], labels: Sequence[bool], seed: int) -> NDArray:
+    """Give each item a fold, the same as every item with which it shares a sentence."""
+    nodes: dict[str, int] = {}
+    edges = [
+        (item, len(sentences) + nodes.setdefault(sentence, len(nodes)))
+        for item, own in enumerate(sentences)
+        for sentence in sorted(own)
+    ]
+    size = len(sentences) + len(nodes)
+    graph = coo_array((np.ones(len(edges)), np.transpose(edges)), shape=(size, size))
+    count, group = connected_components(graph, directed=False)
+    group = group[: len(sentences)]
+    if count < 2:
+        raise UndefinedMetricError(
+            "shared sentences join all the pairs, so no fold can be held out; give a train split."
+        )
+    sizes, positives = np.bincount(group), np.bincount(group, labels)
+    shuffled = np.random.default_rng(seed).permutation(count)
+    loads = np.zeros((min(FOLDS, count), 2))
+    fold = np.empty(count, np.intp)
+    for each in shuffled[np.lexsort((-sizes[shuffled], -positives[shuffled]))]:
+        # Groups with positives go first, each where there are fewest; the rest even out the sizes.
+        fold[each] = np.lexsort(loads.T)[0] if positives[each] else loads[:, 0].argmin()
+        loads[fold[each]] += sizes[each], positives[each]
+    return fold[group]
+
+
+def _given(bench: Bench, train: int, reported: int) -> Folds:
+    return Folds(("train", bench.split), np.repeat([_FITTED_ONLY, 0], [train, reported]))
+
+
+def _grouped(bench: Bench, sentences: Sequence[Iterable[str]], labels: Sequence[bool]) -> Folds:
+    fold = grouped_folds(sentences, labels, bench.options.seed)
+    if (share := np.bincount(fold).max() / len(fold)) > 0.6:
+        bench.note(f"Shared sentences join {share:.0%} of the data into one fold.")
+    return Folds((bench.split,), fold)

@@ -1,0 +1,77 @@
+"""The sentences that systems are asked about."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.analysis import Utterance
+from quasiphrase.data.document import Sentence
+from quasiphrase.hybrid.study.store import digest
+from quasiphrase.parsers.corpus import sentence_from_text
+
+IndexPairs = NDArray[np.intp]
+"""One row a pair: the place of its suspect sentence, then of its source."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One side's sentences. They are cleaned only if a result is not in the cache."""
+
+    ids: Sequence[str] = field(repr=False)
+    texts: Sequence[str] = field(repr=False)
+    language: str
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for the content in cache keys."""
+        return digest(self.ids, self.texts, self.language)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        """The sentences as `find` would read them."""
+        return [
+            # Published corpora have empty records, which judgements may still name.
+            sentence_from_text(text.strip() or ".", self.language, name)
+            for name, text in zip(self.ids, self.texts, strict=True)
+        ]
+
+    @cached_property
+    def utterances(self) -> list[Utterance]:
+        """The cleaned texts."""
+        return [Utterance(sentence.clean, self.language) for sentence in self.sentences]
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """Suspect and source sentences: the two columns of a table, or two whole texts."""
+
+    suspects: Column
+    sources: Column
+    whole: bool = False
+    """Whether they are whole texts, so that signals may look at the rest of them."""
+    own_scores: Mapping[str, NDArray[np.float64]] = field(default_factory=dict, repr=False)
+    """The user's score columns, one value a row of the table."""
+
+    @property
+    def digest(self) -> tuple[str, str, bool]:
+        """Stands for the content in cache keys."""
+        return self.suspects.digest, self.sources.digest, self.whole
+
+    @property
+    def rows(self) -> IndexPairs:
+        """The pairs that the rows of a table make."""
+        return np.arange(len(self.suspects)).repeat(2).reshape(-1, 2)
+
+
+def listed_pairs(queries: Sequence[int], lists: Sequence[NDArray]) -> IndexPairs:
+    """Return each query paired with each source of its list."""
+    sources = np.concatenate([np.empty(0, np.intp), *lists])
+    return np.column_stack([np.repeat(queries, [len(row) for row in lists]), sources]).astype(
+        np.intp
+    )

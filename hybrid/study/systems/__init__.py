@@ -1,0 +1,1 @@
+"""Everything that can be evaluated, behind one interface."""

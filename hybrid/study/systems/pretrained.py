@@ -1,0 +1,127 @@
+"""Representations from pretrained transformers, and from the user."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+
+from quasiphrase.data.analysis import Utterance
+from quasiphrase.data.progress import progress
+from quasiphrase.hybrid.study.bench import Bench
+from quasiphrase.hybrid.study.material import Column
+from quasiphrase.hybrid.study.store import fingerprint
+from quasiphrase.parsers.encoders.baselines import supplied
+from quasiphrase.parsers.encoders.baselines.pooling import Vectors, WordCounts
+from quasiphrase.parsers.models import encoder_folder, encoder_name
+from quasiphrase.parsers.settings import resolve_device
+
+Encode = Callable[[Sequence[str]], Vectors]
+_CHUNK = 128
+
+
+def encode_column(column: Column, encode: Encode, label: str) -> Vectors:
+    """Encode each distinct sentence once, in chunks of like length."""
+    texts = [utterance.text for utterance in column.utterances]
+    distinct = sorted(set(texts), key=lambda text: (-len(text), text))
+    found: dict[str, Vectors] = {}
+    with progress(f"Encoding with {label}", len(distinct)) as advance:
+        for start in range(0, len(distinct), _CHUNK):
+            chunk = distinct[start : start + _CHUNK]
+            found.update(zip(chunk, encode(chunk), strict=True))
+            advance(len(chunk))
+    return np.array([found[text] for text in texts], np.float32)
+
+
+class AnalysisVectors:
+    """The sentence vectors that the ranker itself reads."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+
+    @property
+    def model(self) -> str:
+        versions = self._bench.service.analyser.versions
+        return f"{versions['encoder']}, {versions['precision']}"
+
+    def vectors(self, column: Column) -> Vectors:
+        service = self._bench.service
+
+        def analyse() -> Vectors:
+            return np.array([analysis.vector for analysis in service.analyse(column.sentences)])
+
+        key = ("sentence vectors", service.analyser.signature, column.digest)
+        return self._bench.store.array(key, analyse).astype(np.float32)
+
+
+class HubModel:
+    """A sentence-transformers model or, if *contextual*, any text encoder pooled by TF-IDF."""
+
+    def __init__(self, bench: Bench, name: str, contextual: bool) -> None:
+        self._bench, self._name, self._contextual = bench, encoder_name(name), contextual
+        self._folder = encoder_folder(self._name)
+        self._encode: Encode | None = None
+
+    @cached_property
+    def model(self) -> str:
+        name = Path(self._name).name if Path(self._name).is_absolute() else self._name
+        library = "transformers" if self._contextual else "sentence-transformers"
+        pooling = "last layer by TF-IDF, " if self._contextual else ""
+        return f"{name} {fingerprint(self._folder)}, {pooling}{library} {metadata.version(library)}"
+
+    def vectors(self, column: Column) -> Vectors:
+        counted = [column.digest for column in self._bench.background] if self._contextual else []
+        return self._bench.store.array(
+            ("vectors", self.model, counted, column.digest),
+            lambda: encode_column(column, self._encoder(), self._name),
+        )
+
+    def _encoder(self) -> Encode:
+        if self._encode is None:
+            from quasiphrase.parsers.encoders.baselines.contextual import ContextualEncoder
+            from quasiphrase.parsers.encoders.transformer import SentenceEncoder
+
+            device = resolve_device(self._bench.service.settings.device)
+            if self._contextual:
+                counts = WordCounts(one.text for one in self._bench.background_utterances)
+                self._encode = ContextualEncoder(self._folder, counts, device).encode
+            else:
+                self._encode = SentenceEncoder(self._folder, device).encode
+        return self._encode
+
+
+class UniversalEncoder:
+    """Google's Universal Sentence Encoder, from a folder."""
+
+    def __init__(self, bench: Bench, folder: Path) -> None:
+        self._bench, self._encode = bench, supplied.universal_sentence_encoder(folder)
+        self.model = f"TensorFlow SavedModel {folder.name} {fingerprint(folder)}"
+
+    def vectors(self, column: Column) -> Vectors:
+        return self._bench.store.array(
+            ("vectors", self.model, column.digest),
+            lambda: encode_column(column, self._encode, "USE"),
+        )
+
+
+class StoredVectors:
+    """Precomputed vectors."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = supplied.VectorFile(path)
+        self.model = f"precomputed, {path.name} {fingerprint(path)}"
+
+    def vectors(self, column: Column) -> Vectors:
+        rows = zip(column.texts, column.ids, strict=True)
+        return self._file.encode([Utterance(text, column.language, name) for text, name in rows])
+
+
+class FunctionVectors:
+    """The user's function from texts to vectors. Never cached, since its code may change."""
+
+    def __init__(self, function: Callable[[list[str]], object], model: str) -> None:
+        self._function, self.model = function, model
+
+    def vectors(self, column: Column) -> Vectors:
+        return supplied.as_numbers(self._function(list(column.texts)), len(column), 2, self.model)

@@ -1,0 +1,118 @@
+"""A study's results as a terminal view, as JSON, and as a folder of files."""
+
+import base64
+import json
+from collections.abc import Iterator
+from importlib import resources
+from pathlib import Path
+
+import jinja2
+from rich.console import Console
+from rich.text import Text
+
+from quasiphrase.data.atomic import write_bytes
+from quasiphrase.hybrid.study.ablation import Ablation
+from quasiphrase.hybrid.study.outcomes import Evaluation
+from quasiphrase.reports.study import exports
+from quasiphrase.reports.study.ablation_tables import ablation_tables, graph_summary
+from quasiphrase.reports.study.evaluation_tables import evaluation_tables
+from quasiphrase.reports.study.signature import Signature
+from quasiphrase.reports.study.table import shown, terminal_view, to_csv, to_latex
+
+FORMAT_VERSION = 1
+_SPREADSHEET = "utf-8-sig"  # Without the mark, Excel garbles accents.
+
+
+class StudyReport:
+    """Presents what `evaluate` or `ablate` found."""
+
+    def __init__(self, result: Evaluation | Ablation) -> None:
+        self._result = result
+        self.signature = Signature(result.provenance, result.models)
+        if isinstance(result, Ablation):
+            self._kind, self._summary = "Ablation", graph_summary(result)
+            self.tables = ablation_tables(result)
+        else:
+            self._kind, self._summary = "Evaluation", []
+            self.tables = evaluation_tables(result)
+
+    def print(self) -> None:
+        """Print the tables. A narrow terminal wraps their lines, and never cuts a figure."""
+        console = Console(highlight=False)
+        width = console.width
+        for view, needed in map(terminal_view, self.tables):
+            console.width = max(width, needed)
+            console.print(view)
+        console.width = width
+        for line in self._summary:
+            console.print(Text(line), end="\n\n")
+        console.print(Text(f"Signature: {self.signature}", "dim"), soft_wrap=True)
+
+    def json(self) -> str:
+        """Return ``{system: {metric: value}}``, each system with its signature."""
+        return json.dumps(self._figures(), indent=2, ensure_ascii=False, allow_nan=False)
+
+    def write(self, folder: Path) -> None:
+        """Write the page, tables, figures, predictions and runs into *folder*."""
+        for name, content in self._files():
+            write_bytes(folder / name, content)
+
+    def _figures(self) -> dict[str, dict[str, object]]:
+        figures = self._result.metrics() or {"dataset": self._result.statistics}
+        return {
+            name: {**own, "signature": self.signature.of(name)} for name, own in figures.items()
+        }
+
+    def _files(self) -> Iterator[tuple[str, bytes]]:
+        from quasiphrase.reports.study.figures import draw
+
+        pictures = draw(self._result, self.signature)
+        for picture in pictures:
+            for kind, content in picture.files.items():
+                yield f"figures/{picture.name}.{kind}", content
+        for table in self.tables:
+            yield f"{table.name}.csv", to_csv(table, self.signature).encode(_SPREADSHEET)
+            yield f"{table.name}.tex", to_latex(table, self.signature).encode()
+        yield from self._predictions()
+        yield "sentences.jsonl", exports.sentences_jsonl(self._result.sentences).encode()
+        yield "results.json", self._record().encode()
+        images = [(p.caption, base64.b64encode(p.files["svg"]).decode()) for p in pictures]
+        yield "report.html", self._page(images).encode()
+
+    def _predictions(self) -> Iterator[tuple[str, bytes]]:
+        found = self._result.retrieval
+        for outcome in self._result.outcomes:
+            if outcome.predictions:
+                text = exports.predictions_csv(outcome.predictions, self.signature)
+                yield f"predictions/{outcome.task}.csv", text.encode(_SPREADSHEET)
+            if outcome.rankings and found:
+                yield "runs/qrels.txt", exports.trec_qrels(found).encode()
+                for system, name in exports.file_names(list(outcome.rankings)).items():
+                    tag = f"{name}.{self.signature.id}"
+                    run = exports.trec_run(found, outcome.rankings[system], tag)
+                    yield f"runs/{name}.trec", run.encode()
+
+    def _record(self) -> str:
+        record = {
+            "format": FORMAT_VERSION,
+            "signature": {"id": self.signature.id, **self._result.provenance},
+            "models": self._result.models,
+            "statistics": self._result.statistics,
+            "methods": {outcome.task: outcome.method for outcome in self._result.outcomes},
+            "notes": self._result.notes,
+            "results": self._result.metrics(),
+        }
+        return json.dumps(record, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+    def _page(self, pictures: list[tuple[str, str]]) -> str:
+        source = resources.files(__package__).joinpath("assets/page.html").read_text("utf-8")
+        dataset = self._result.provenance["dataset"].rpartition(" ")[0]
+        return jinja2.Template(source, autoescape=True).render(
+            title=f"{self._kind} on {dataset}",
+            summary=self._summary,
+            notes=self._result.notes,
+            tables=self.tables,
+            pictures=pictures,
+            signature=self.signature,
+            shown=shown,
+        )

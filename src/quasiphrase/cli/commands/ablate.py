@@ -1,0 +1,68 @@
+"""`quasiphrase ablate`: measure what each signal adds."""
+
+from typing import Annotated
+
+import typer
+
+from quasiphrase.cli import study
+
+Task = Annotated[
+    str | None,
+    typer.Option(
+        "--task",
+        metavar="TASK",
+        help="correlation, retrieval, identification or classification. "
+        "Default: retrieval, or else the first that the data allows.",
+    ),
+]
+Groups = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--group",
+        metavar="NAME=LIST",
+        help="Signals to try together, as only:NAME and without:NAME. May be repeated.",
+    ),
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="HEADER", help="A column of your own scores, as one more signal."
+    ),
+]
+Variants = Annotated[
+    list[str] | None,
+    typer.Option("--variants", metavar="LIST", help="Fit only these, beside all."),
+]
+Metric = Annotated[
+    str | None,
+    typer.Option("--metric", metavar="NAME", help="What retrieval tests. Default: hit@10."),
+]
+
+
+def ablate(
+    shared: study.Shared,
+    dataset: study.Dataset,
+    task: Task = None,
+    group: Groups = None,
+    column: Columns = None,
+    variants: Variants = None,
+    metric: Metric = None,
+    as_json: study.Json = False,
+    output: study.Folder = None,
+    split: study.Split = "test",
+) -> None:
+    """Refit the ranker without each signal and with each alone, and test the differences."""
+    from quasiphrase.hybrid.study import ablation
+    from quasiphrase.hybrid.study.variants import parse_groups
+
+    groups, task = parse_groups(group or ()), task and task.lower()
+    bench = shared.bench(dataset, split, column or (), task == "retrieval")
+    if output:
+        output.mkdir(parents=True, exist_ok=True)  # Before the long part, in case it cannot be.
+    result = ablation.ablate(bench, task, groups, study.listed(variants), metric)
+    study.present(result, as_json, output)
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command."""
+    app.command()(study.with_shared_options(ablate))

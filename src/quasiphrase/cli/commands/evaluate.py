@@ -1,0 +1,82 @@
+"""`quasiphrase evaluate`: measure systems on gold data."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quasiphrase.cli import ranking, study
+
+Systems = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--systems",
+        metavar="LIST",
+        help="Default: hybrid,cosine,bm25. Also amr, rrf, signals or one signal, encoder, sbert, "
+        "distiluse, labse, sentence:MODEL, bert, mbert, xlm-r, camembert, contextual:MODEL, "
+        "word2vec, fasttext or numberbatch with [-mean|-tfidf|-idf|-sif|-all][:FILE], "
+        "skip-thought, skip-thought-untrained, souza-sanches, use:FOLDER, vectors:FILE, "
+        "python:FILE.py:FUNCTION, column:HEADER and hybrid:RANKER.",
+    ),
+]
+Tasks = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--task",
+        metavar="TASK",
+        help="correlation, retrieval, identification, classification or statistics. "
+        "Default: all that the data allows.",
+    ),
+]
+TrainText = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--train-text",
+        metavar="PATH",
+        exists=True,
+        help="Running text on which to train word vectors and Skip-Thought. May be repeated.",
+    ),
+]
+Negatives = Annotated[
+    int,
+    typer.Option(
+        "--negatives", min=1, metavar="N", help="How many other pairs identification draws."
+    ),
+]
+
+
+def evaluate(
+    shared: study.Shared,
+    dataset: study.Dataset,
+    systems: Systems = None,
+    task: Tasks = None,
+    as_json: study.Json = False,
+    output: study.Folder = None,
+    split: study.Split = "test",
+    ranker: ranking.Ranker = None,
+    train_text: TrainText = None,
+    negatives: Negatives = 100_000,
+) -> None:
+    """Measure the ranker and baselines on graded pairs or annotated texts."""
+    from quasiphrase.hybrid.study import evaluation
+    from quasiphrase.hybrid.study.systems.catalogue import DEFAULT_SYSTEMS, score_columns
+
+    names = study.listed(systems) or list(DEFAULT_SYSTEMS)
+    tasks = [name.lower() for name in study.listed(task)]
+    bench = shared.bench(
+        dataset,
+        split,
+        score_columns(names),
+        "retrieval" in tasks,
+        ranker=ranker,
+        train_text=tuple(train_text or ()),
+        negatives=negatives,
+    )
+    if output:
+        output.mkdir(parents=True, exist_ok=True)  # Before the long part, in case it cannot be.
+    study.present(evaluation.evaluate(bench, names, tasks, bool(output)), as_json, output)
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command."""
+    app.command()(study.with_shared_options(evaluate))

@@ -1,0 +1,145 @@
+"""The options that `evaluate`, `ablate` and `train` share."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from quasiphrase.cli import analysis, ranking, reading
+
+if TYPE_CHECKING:
+    from quasiphrase.hybrid.study.ablation import Ablation
+    from quasiphrase.hybrid.study.bench import Bench
+    from quasiphrase.hybrid.study.outcomes import Evaluation
+    from quasiphrase.parsers.service import AnalysisService
+
+
+def _header(option: str, what: str) -> Any:
+    return typer.Option(option, metavar="HEADER", help=f"The column of {what}.")
+
+
+def _book(option: str, column: str) -> Any:
+    text = f"The whole text from which the table's {column} column quotes. May be repeated."
+    return typer.Option(option, metavar="BOOK", help=text)
+
+
+Dataset = Annotated[
+    Path,
+    typer.Argument(
+        metavar="DATASET",
+        help="A table of pairs, a folder of train, dev and test tables, a BEIR folder, "
+        "or review decisions.",
+    ),
+]
+Split = Annotated[str, typer.Option("--split", metavar="SPLIT", help="The split to report.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
+Folder = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="DIR", help="Also write a page, tables, figures and predictions."
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Shared:
+    """How datasets are read and their sentences analysed."""
+
+    suspect: Annotated[list[Path] | None, _book("--suspect", "first")] = None
+    source: Annotated[list[Path] | None, _book("--source", "second")] = None
+    no_split: reading.NoSplitOption = False
+    positive_from: Annotated[
+        float | None,
+        typer.Option("--positive-from", metavar="GRADE", help="The lowest grade of a positive."),
+    ] = None
+    sentence1_column: Annotated[str | None, _header("--sentence1-column", "suspects")] = None
+    sentence2_column: Annotated[str | None, _header("--sentence2-column", "sources")] = None
+    score_column: Annotated[str | None, _header("--score-column", "gold grades")] = None
+    label_column: Annotated[str | None, _header("--label-column", "gold labels")] = None
+    raters: Annotated[
+        str | None, typer.Option("--raters", metavar="LIST", help="Each rater's column.")
+    ] = None
+    language: reading.LanguageOption = None
+    suspect_language: ranking.SuspectLanguage = None
+    source_language: ranking.SourceLanguage = None
+    encoding: reading.EncodingOption = None
+    seed: Annotated[
+        int,
+        typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="For all that is drawn."),
+    ] = 0
+    encoder: analysis.Encoder = None
+    parser: analysis.Parser = None
+    conllu: analysis.Conllu = None
+    device: analysis.Device = "auto"
+    precision: analysis.Precision = "int8"
+    no_cache: analysis.NoCache = False
+    scheduler: analysis.Scheduler = None
+
+    @cached_property
+    def service(self) -> "AnalysisService":
+        """One service for every dataset of the command."""
+        models = self.encoder, self.parser, self.conllu, self.device, self.precision
+        return analysis.analysis_service(*models, self.no_cache, self.scheduler)
+
+    def bench(
+        self,
+        path: Path,
+        split: str | None,
+        own_columns: Sequence[str] = (),
+        for_retrieval: bool = False,
+        **settings: Any,
+    ) -> "Bench":
+        """Read a dataset. With no *split*, the one reported is the last that it has."""
+        from quasiphrase.data.datasets.pair_tables import PairColumns
+        from quasiphrase.hybrid.study.bench import Bench, StudyOptions
+        from quasiphrase.hybrid.study.opening import DataOptions, open_dataset, reported_split
+
+        headers = self.sentence1_column, self.sentence2_column, self.score_column, self.label_column
+        data = DataOptions(
+            PairColumns(*headers, tuple(listed([self.raters or ""])), tuple(own_columns)),
+            (self.suspect_language or self.language, self.source_language or self.language),
+            self.encoding,
+            self.suspect or (),
+            self.source or (),
+            not self.no_split,
+        )
+        dataset = open_dataset(path, data, for_retrieval)
+        options = StudyOptions(positive_from=self.positive_from, seed=self.seed, **settings)
+        return Bench(dataset, self.service, options, reported_split(dataset, split))
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show the fields of `Shared` as options, and pass them as the command's first argument."""
+    shared = inspect.signature(Shared).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    def run(**given: Any) -> None:
+        command(Shared(**{name: given.pop(name) for name in shared}), **given)
+
+    signature = inspect.Signature([*own, *shared.values()])
+    vars(run).update(__signature__=signature)
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    return run
+
+
+def listed(values: Sequence[str] | None) -> list[str]:
+    """Return the names in an option that may be repeated, or separated by commas."""
+    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
+
+
+def present(result: "Evaluation | Ablation", as_json: bool, folder: Path | None) -> None:
+    """Print the result and, given a folder, write its files."""
+    from quasiphrase.reports.study.report import StudyReport
+
+    report = StudyReport(result)
+    if as_json:
+        print(report.json())
+    else:
+        report.print()
+    if folder:
+        report.write(folder)
+        typer.echo(f"Wrote {folder / 'report.html'}", err=True)
