@@ -115,7 +115,7 @@ def _heatmaps(heatmaps: Heatmaps) -> Figure:
     rows = [f"{_label(text)}  {n}" for n, text in zip(numbers, heatmaps.suspects, strict=True)]
     for place, (system, scores) in enumerate(heatmaps.scores.items()):
         axes = figure.add_subplot(down, across, place + 1)
-        figure.colorbar(axes.imshow(scores, cmap="Blues"), ax=axes, shrink=0.7)
+        figure.colorbar(axes.imshow(scores, cmap="Blues", aspect="auto"), ax=axes, shrink=0.7)
         axes.set_xticks(range(len(rows)), numbers, fontsize=6)
         axes.set_yticks(range(len(rows)), numbers if place % across else rows, fontsize=7)
         axes.set_title(_label(system))
