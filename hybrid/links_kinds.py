@@ -63,6 +63,13 @@ class Explainer:
                 "opposite", _PREFIX_STRENGTH, f"{one.form} -negating prefix- {other.form}"
             )
         associated = _telling(self._lexicon.associate(one.entry, other.entry))
+        # Its contributors call any two kinds of one thing antonyms: city and town, cat and dog.
+        if (
+            associated
+            and associated.kind == "opposite"
+            and (found or one.tag == other.tag == "NOUN")
+        ):
+            associated = None
         if not found or not associated:
             return found or associated
         # WordNet's paths say more than ConceptNet's, most of which are a bare "RelatedTo".

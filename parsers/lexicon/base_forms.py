@@ -4,6 +4,7 @@ The guesses are generous: only those that a word list holds are ever used.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
@@ -65,7 +66,6 @@ _OLD_SPELLINGS: Mapping[str, tuple[tuple[str, str], ...]] = MappingProxyType(
         "en": (
             ("-", " "),
             ("-", ""),
-            ("æ", "ae"),
             ("our", "or"),
             ("(?<=..)ick$", "ic"),
             ("(?<=...)ll$", "l"),
@@ -74,7 +74,7 @@ _OLD_SPELLINGS: Mapping[str, tuple[tuple[str, str], ...]] = MappingProxyType(
             ("^v(?=[^aeiouy])", "u"),
             ("(?<=...[b-df-hj-np-tv-z])e$", ""),
         ),
-        "fr": (("œ", "oe"), ("oe", "œ"), ("oi(?=s$|t|ss|bl)", "ai"), ("oît", "aît"), ("y$", "i")),
+        "fr": (("oi(?=s$|t|ss|bl)", "ai"), ("oît", "aît"), ("y$", "i")),
         "pt": (
             ("-(me|te|se|nos|vos|lhes?|[ln]?[oa]s?)$", ""),
             ("ph", "f"),
@@ -90,6 +90,16 @@ _OLD_SPELLINGS: Mapping[str, tuple[tuple[str, str], ...]] = MappingProxyType(
 _REFLEXIVE: Mapping[str, tuple[str, ...]] = MappingProxyType(
     {"fr": ("se {}", "s'{}"), "pt": ("{}-se",), "es": ("{}se",), "de": ("sich {}",)}
 )
+
+
+def fold(word: str) -> str:
+    """Return *word* as the tables spell it.
+
+    >>> fold("Chef_d’Œuvre")
+    "chef d'oeuvre"
+    """
+    lower = unicodedata.normalize("NFC", word).lower()
+    return lower.replace("_", " ").replace("’", "'").replace("œ", "oe").replace("æ", "ae")
 
 
 def archaic_base(word: str, language: str) -> str | None:

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -61,6 +62,8 @@ class ConceptNet:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        # Few edges differ but in their ends, so millions can share a few hundred objects.
+        self._neighbour = cache(_neighbour)
         try:
             address = f"{path.resolve().as_uri()}?mode=ro"
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
@@ -71,9 +74,6 @@ class ConceptNet:
         digest, edges = self._query("SELECT digest, edges FROM about")[0]
         self.edges: int = edges
         self.version = f"ConceptNet, {edges:,} edges, sha256 {digest[:12]}"
-
-    def __reduce__(self) -> tuple[type["ConceptNet"], tuple[Path]]:
-        return type(self), (self._path,)
 
     def close(self) -> None:
         """Let go of the file."""
@@ -89,10 +89,7 @@ class ConceptNet:
         rows = self._query(
             "SELECT other, relation, forwards, strength FROM edges WHERE term = ?", term
         )
-        return {
-            other: Neighbour(_NAMES[relation], bool(forwards), strength / FULL_STRENGTH)
-            for other, relation, forwards, strength in rows
-        }
+        return {row[0]: self._neighbour(*row[1:]) for row in rows}
 
     def associate(self, one: Entry, other: Entry) -> Relation | None:
         """Return the edge between two words, or failing that a path through a third."""
@@ -135,6 +132,10 @@ class ConceptNet:
             f"The ConceptNet table {self._path} is damaged. Add it again, or run "
             "'quasiphrase resources remove conceptnet'."
         )
+
+
+def _neighbour(relation: int, forwards: int, strength: int) -> Neighbour:
+    return Neighbour(_NAMES[relation], bool(forwards), strength / FULL_STRENGTH)
 
 
 def _arrow(edge: Neighbour) -> str:

@@ -48,6 +48,8 @@ class Entry:
     """Up to three steps above a sense, and lighter with each."""
     parents: Mapping[int, float] = field(default_factory=dict)
     """One step above a sense."""
+    lineage: tuple[int, ...] = ()
+    """All that lies above the commonest sense: a horse is seven steps below "animal"."""
     similar: Mapping[int, float] = field(default_factory=dict)
     opposite: Mapping[int, float] = field(default_factory=dict)
     term: int | None = None

@@ -1,6 +1,5 @@
 """The one door to WordNet and ConceptNet."""
 
-import unicodedata
 from collections import defaultdict
 from dataclasses import replace
 from importlib.resources import files
@@ -8,7 +7,9 @@ from pathlib import Path
 from typing import Self
 
 from quasiphrase.data.analysis import Token
+from quasiphrase.data.downloads import file_sha256
 from quasiphrase.data.home import home
+from quasiphrase.parsers.lexicon.base_forms import fold
 from quasiphrase.parsers.lexicon.conceptnet import ConceptNet
 from quasiphrase.parsers.lexicon.entry import Entry, Relation
 from quasiphrase.parsers.lexicon.relations import relate
@@ -67,8 +68,10 @@ class Lexicon:
     @property
     def versions(self) -> dict[str, str]:
         """What is loaded, for the record of a run."""
-        own = "" if self._folder == shipped_wordnet() else ", the user's own copy"
-        versions = {"wordnet": self._wordnet.source + own}
+        versions = {"wordnet": self._wordnet.source}
+        if self._folder != shipped_wordnet():
+            digest = file_sha256(self._folder / ENGLISH_TABLE)
+            versions["wordnet"] += f", the user's own copy, sha256 {digest[:12]}"
         if self._conceptnet:
             versions["conceptnet"] = self._conceptnet.version
         return versions
@@ -78,8 +81,8 @@ class Lexicon:
         return language in self.languages
 
     def knows(self, word: str, pos: str, language: str) -> bool:
-        """Whether *word*, in lower case, is a dictionary form of *language*. ``X`` is any tag."""
-        return self.covers(language) and self._vocabulary(language).knows(word, pos)
+        """Whether *word* is a dictionary form of *language*. ``X`` is any tag."""
+        return self.covers(language) and self._vocabulary(language).knows(fold(word), pos)
 
     def entry(self, lemma: str, pos: str, language: str) -> Entry:
         """Return what is known of a word; for a function word, nothing. *pos* is universal."""
@@ -138,7 +141,7 @@ class Lexicon:
         return self._vocabularies[language]
 
     def _look_up(self, lemma: str, pos: str, language: str) -> Entry:
-        word = unicodedata.normalize("NFC", lemma).lower().replace("_", " ").replace("’", "'")
+        word = fold(lemma)
         if not self.covers(language) or pos not in _LOOKED_UP:
             return Entry(word, language)
         entry = self._vocabulary(language).entry(word, pos)

@@ -8,6 +8,8 @@ from quasiphrase.parsers.lexicon.wordnet import WordNet
 _DERIVATION = 0.9
 _NEIGHBOUR = 0.7
 _SISTER = 0.35
+_DISTANT = 0.25
+_FAINT = 0.2
 
 
 def relate(wordnet: WordNet, one: Entry, other: Entry) -> Relation | None:
@@ -31,6 +33,11 @@ def relate(wordnet: WordNet, one: Entry, other: Entry) -> Relation | None:
         (("related", "sister"), _SISTER * _shared(one.parents, other.parents)),
     )
     (kind, step), strength = max(routes, key=lambda route: route[1])
+    if strength < _FAINT:
+        if other.senses[0] in one.lineage:
+            (kind, step), strength = ("broader", "broader"), _DISTANT
+        elif one.senses[0] in other.lineage:
+            (kind, step), strength = ("broader", "narrower"), _DISTANT
     if not strength:
         return None
     if step == "sister":

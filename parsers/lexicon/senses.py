@@ -128,6 +128,7 @@ class Vocabulary:
             derived=derived,
             broader=broader,
             parents=parents,
+            lineage=self._lineage(next(iter(weights))),
             similar=similar,
             opposite=opposite,
         )
@@ -157,6 +158,12 @@ class Vocabulary:
                 above, filter(self._is_telling, self._wordnet.broader[concept]), weight * factor
             )
         return above
+
+    def _lineage(self, concept: int) -> tuple[int, ...]:
+        line = [concept]
+        for lower in line:
+            line += [above for above in self._wordnet.broader[lower] if above not in line]
+        return tuple(filter(self._is_telling, line[1:]))
 
     def _is_telling(self, concept: int) -> bool:
         if self._wordnet.word_class(concept) != "NOUN":

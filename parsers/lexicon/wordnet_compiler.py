@@ -1,13 +1,6 @@
-"""Compile a WordNet and its translations into a folder of tables.
+"""Compile a WordNet and its translations into a folder of tables."""
 
-The shipped tables are made from nltk's ``wordnet``, ``omw-1.4`` and ``extended_omw`` with::
-
-    python -m quasiphrase.parsers.lexicon.wordnet_compiler NLTK_DATA parsers/lexicon/assets
-"""
-
-import argparse
 import tempfile
-import unicodedata
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -15,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from quasiphrase.errors import InputError
+from quasiphrase.parsers.lexicon.base_forms import fold
 from quasiphrase.parsers.lexicon.wordnet import ENGLISH_TABLE, WordList, WordNet
 from quasiphrase.parsers.lexicon.wordnet_reader import read_wordnet
 
@@ -104,9 +98,9 @@ def _read_word_list(path: Path, concepts: dict[str, int]) -> WordList:
         if len(fields) < 3 or fields[1] not in labels:
             continue
         concept = concepts.get(fields[0].replace("-s", "-a"))
-        parts = unicodedata.normalize("NFC", fields[2]).lower().replace("_", " ").split()
+        parts = fold(fields[2]).split()
         if concept is not None and 0 < len(parts) <= _MAX_WORDS:
-            words[" ".join(parts).replace("’", "'")].add(concept)
+            words[" ".join(parts)].add(concept)
     return WordList.of(header.lstrip("# ").split("\t")[0], words)
 
 
@@ -142,17 +136,3 @@ def _renumber(words: WordList, numbers: dict[int, int]) -> WordList:
         for place, word in enumerate(words.words)
     }
     return WordList.of(words.source, concepts)
-
-
-def main() -> None:
-    """Compile the tables that ship."""
-    parser = argparse.ArgumentParser(description="Compile WordNet into quasiphrase's tables.")
-    parser.add_argument("source", type=Path, help="an nltk_data folder")
-    parser.add_argument("target", type=Path, help="the folder to write the tables in")
-    arguments = parser.parse_args()
-    arguments.target.mkdir(parents=True, exist_ok=True)
-    compile_wordnet(arguments.source, arguments.target)
-
-
-if __name__ == "__main__":
-    main()
