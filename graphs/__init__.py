@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from quasiphrase.graphs.dependency import dependency_graph
     from quasiphrase.graphs.graph import Graph
     from quasiphrase.graphs.interchange import from_networkx, to_networkx
+    from quasiphrase.graphs.learned import Learned
     from quasiphrase.graphs.metric import GraphMatch, Metric
     from quasiphrase.graphs.penman_io import decode, encode, read_graphs
     from quasiphrase.graphs.prepared import PreparedGraph
@@ -29,6 +30,7 @@ __all__ = [
     "WWLK",
     "Graph",
     "GraphMatch",
+    "Learned",
     "Metric",
     "PreparedGraph",
     "S2match",
@@ -51,15 +53,16 @@ __all__ = [
 # Names are imported on first use, so that reading a graph does not wait for numba.
 _MODULES = {
     "aspects": ("breakdown",),
-    "interchange": ("from_networkx", "to_networkx"),
-    "reification": ("dereify", "reify"),
-    "totals": ("total",),
     "dependency": ("dependency_graph",),
     "graph": ("Graph",),
+    "interchange": ("from_networkx", "to_networkx"),
+    "learned": ("Learned",),
     "metric": ("GraphMatch", "Metric"),
     "penman_io": ("decode", "encode", "read_graphs"),
     "prepared": ("PreparedGraph",),
+    "reification": ("dereify", "reify"),
     "smatch": ("S2match", "SharedSubgraph", "Smatch"),
+    "totals": ("total",),
     "tree_kernel": ("TreeKernel",),
     "triples": ("normalise",),
     "wl": ("WL",),

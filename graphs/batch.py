@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from quasiphrase.graphs.compiled import Floats, Ints, inner
-from quasiphrase.graphs.metric import Matrix, Pair
+from quasiphrase.graphs.grading import Matrix
+from quasiphrase.graphs.metric import Pair
 from quasiphrase.graphs.packing import FINGERPRINT, NODES, Packed
 
 _MATRIX_START, _ROWS, _COLUMNS, _OUTPUT_START, _FIELDS = range(2, 7)

@@ -12,9 +12,10 @@ from scipy.sparse import csr_array
 
 from quasiphrase.errors import LimitError
 from quasiphrase.graphs.compiled import Floats
+from quasiphrase.graphs.grading import Matrix
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.graphs.limits import MAX_EXACT_NODES, MAX_EXACT_SECONDS
-from quasiphrase.graphs.metric import Matrix, Pair
+from quasiphrase.graphs.metric import Pair
 from quasiphrase.graphs.triple_matching import ANY_TOP, Matching
 
 _NodePair = tuple[int, int]
@@ -82,13 +83,20 @@ def _choose(
     values, *places = np.array(entries, np.int32).T
     worth = np.array([gain[pair] for pair in candidates] + [1.0] * len(edge_pairs))
     limits = [1] * len(at_most_one) + [0] * len(at_most_none)
-    result = milp(
-        -worth,
-        constraints=LinearConstraint(csr_array((values, tuple(places))), ub=limits),
-        integrality=np.ones(len(worth)),
-        bounds=Bounds(0, 1),
-        options={"mip_rel_gap": 0, "time_limit": MAX_EXACT_SECONDS},
-    )
-    if not result.success:
-        raise LimitError(f"the exact solver gave up after {MAX_EXACT_SECONDS} seconds on one pair")
+    constraints = LinearConstraint(csr_array((values, tuple(places))), ub=limits)
+    # The relaxation is several times quicker, and an answer in whole numbers settles the matter.
+    for whole in (0, 1):
+        result = milp(
+            -worth,
+            constraints=constraints,
+            integrality=np.full(len(worth), whole),
+            bounds=Bounds(0, 1),
+            options={"mip_rel_gap": 0, "time_limit": MAX_EXACT_SECONDS, "presolve": False},
+        )
+        if not result.success:
+            raise LimitError(
+                f"the exact solver gave up on a pair after {MAX_EXACT_SECONDS} seconds"
+            )
+        if np.abs(result.x - result.x.round()).max() < 1e-6:
+            break
     return {pair for pair, column in columns.items() if result.x[column] > 0.5}

@@ -5,16 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from quasiphrase.errors import ConfigError
+from quasiphrase.graphs.grading import Matrix
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.graphs.prepared import Codes, PreparedGraph
 
-Matrix = NDArray[np.floating]
 AnyGraph = Graph | PreparedGraph
 Pair = tuple[PreparedGraph, PreparedGraph]
 Effort = Literal["full", "quick"]
@@ -38,13 +37,6 @@ class GraphMatch:
     """For a transport plan, the mass that each of `node_pairs` carries."""
     counts: tuple[float, int, int] | None = None
     """For a metric that counts triples: those matched, the first graph's and the second's."""
-
-
-class ConceptSimilarity(Protocol):
-    """Graded similarity between the labels of nodes."""
-
-    def matrices(self, pairs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> Sequence[Matrix]:
-        """For each two lists of labels, return their similarities, from 0 to 1."""
 
 
 class Metric(ABC):
@@ -78,6 +70,20 @@ class Metric(ABC):
             results += self._match_block(block, graded, workers or _cores())
         return results
 
+    def _grade(self, pairs: Sequence[Pair]) -> Sequence[Matrix] | None:
+        """Return the metric's own node similarities, or None to compare labels for equality."""
+        return None
+
+    @abstractmethod
+    def _match_block(
+        self, pairs: Sequence[Pair], matrices: Sequence[Matrix] | None, workers: int
+    ) -> list[GraphMatch]:
+        """Score as many pairs as can be held at once."""
+
+
+class ChunkedMetric(Metric):
+    """A metric whose compiled loop runs on several threads, a few pairs at a time."""
+
     def _match_block(
         self, pairs: Sequence[Pair], matrices: Sequence[Matrix] | None, workers: int
     ) -> list[GraphMatch]:
@@ -91,10 +97,6 @@ class Metric(ABC):
             return [match for start in starts for match in match_chunk(start)]
         with ThreadPoolExecutor(workers) as pool:
             return [match for chunk in pool.map(match_chunk, starts) for match in chunk]
-
-    def _grade(self, pairs: Sequence[Pair]) -> Sequence[Matrix] | None:
-        """Return the metric's own node similarities, or None to compare labels for equality."""
-        return None
 
     @abstractmethod
     def _match_chunk(

@@ -4,17 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from quasiphrase.graphs.metric import (
-    ConceptSimilarity,
-    Effort,
-    GraphMatch,
-    Matrix,
-    Metric,
-    Pair,
-    check_effort,
-)
+from quasiphrase.errors import ConfigError
+from quasiphrase.graphs.grading import LabelSimilarity, Matrix, credit, grade
+from quasiphrase.graphs.metric import ChunkedMetric, Effort, GraphMatch, Pair, check_effort
 from quasiphrase.graphs.triple_matching import ANY_TOP, CONCEPT_TOP, NO_TOP, match_triples
 
 
@@ -30,7 +22,7 @@ def counted_match(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Smatch(Metric):
+class Smatch(ChunkedMetric):
     """F1 of triples (Cai and Knight, 2013).
 
     With *root_concept*, the TOP triple matches only if the paired roots have the same concept.
@@ -62,21 +54,27 @@ class Smatch(Metric):
 class S2match(Smatch):
     """Smatch in which unlike concepts earn their *similarity* (Opitz and others, 2020).
 
-    Similarities under *cutoff* count as 0. A matrix passed with a pair is used as it is.
+    Credit rises from none to nearly full between the two similarities of *ramp*; ``(0, 1)`` takes
+    them as they are. A matrix that is passed with a pair is never rescaled.
     """
 
-    similarity: ConceptSimilarity | None = None
-    cutoff: float = 0.3
+    similarity: LabelSimilarity | None = None
+    ramp: tuple[float, float] = (0.15, 0.75)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= self.ramp[0] < self.ramp[1] <= 1:
+            raise ConfigError(f"ramp must be two rising numbers from 0 to 1, not {self.ramp}.")
 
     def _grade(self, pairs: Sequence[Pair]) -> Sequence[Matrix] | None:
         if self.similarity is None:
-            return None
+            raise ConfigError("S2match needs a similarity, or a matrix with each pair.")
         labels = [(first.normal.concepts, second.normal.concepts) for first, second in pairs]
-        return [np.where(m >= self.cutoff, m, 0) for m in self.similarity.matrices(labels)]
+        return [credit(matrix, self.ramp) for matrix in grade(self.similarity, labels)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class SharedSubgraph(Metric):
+class SharedSubgraph(ChunkedMetric):
     """The largest connected part that two graphs share, wherever their roots are.
 
     Precision is its share of the first graph's triples and recall of the second's. The score is the

@@ -7,7 +7,8 @@ import numpy as np
 
 from quasiphrase.graphs.batch import Batch, linked_nodes, make_batch, node_similarity, ordered_pair
 from quasiphrase.graphs.compiled import Floats, Ints, compiled, inner
-from quasiphrase.graphs.metric import GraphMatch, Matrix, Metric, Pair, harmonic_mean
+from quasiphrase.graphs.grading import Matrix
+from quasiphrase.graphs.metric import ChunkedMetric, GraphMatch, Pair, harmonic_mean
 from quasiphrase.graphs.packing import Packed, unpack
 
 _DEPTH = 2
@@ -15,7 +16,7 @@ _DECAY = 0.5
 
 
 @dataclass(frozen=True)
-class TreeKernel(Metric):
+class TreeKernel(ChunkedMetric):
     """F1 of subtrees two levels deep, each level counting half as much as the one above.
 
     As in Collins and Duffy's kernel, a node pair earns its own similarity times what its children

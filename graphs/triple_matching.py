@@ -7,7 +7,8 @@ import numpy as np
 
 from quasiphrase.graphs.batch import Batch, linked_nodes, make_batch, node_similarity, ordered_pair
 from quasiphrase.graphs.compiled import Floats, Ints, compiled, inner
-from quasiphrase.graphs.metric import Effort, Matrix, Pair
+from quasiphrase.graphs.grading import Matrix
+from quasiphrase.graphs.metric import Effort, Pair
 from quasiphrase.graphs.packing import ATTRIBUTES, EDGES, NODES, ROOT, Packed, unpack
 from quasiphrase.graphs.search import arm_matches, best_pairing
 

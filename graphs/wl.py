@@ -8,14 +8,15 @@ import numpy as np
 
 from quasiphrase.graphs.batch import Batch, linked_nodes, make_batch, ordered_pair
 from quasiphrase.graphs.compiled import Floats, Ints, compiled, inner, mix, ranking
-from quasiphrase.graphs.metric import GraphMatch, Matrix, Metric, Pair
+from quasiphrase.graphs.grading import Matrix
+from quasiphrase.graphs.metric import ChunkedMetric, GraphMatch, Pair
 from quasiphrase.graphs.packing import Packed, unpack
 
 _DEPTH = 2
 
 
 @dataclass(frozen=True)
-class WL(Metric):
+class WL(ChunkedMetric):
     """The cosine of shared labels, labelled edges, and neighbourhoods one and two steps deep.
 
     Labels are compared for equality; a matrix is ignored. Nodes with equal labels are aligned,

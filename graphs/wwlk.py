@@ -7,15 +7,8 @@ import numpy as np
 
 from quasiphrase.graphs.batch import Batch, make_batch, node_similarity, ordered_pair
 from quasiphrase.graphs.compiled import Floats, compiled, inner
-from quasiphrase.graphs.metric import (
-    ConceptSimilarity,
-    Effort,
-    GraphMatch,
-    Matrix,
-    Metric,
-    Pair,
-    check_effort,
-)
+from quasiphrase.graphs.grading import LabelSimilarity, Matrix, grade
+from quasiphrase.graphs.metric import ChunkedMetric, Effort, GraphMatch, Pair, check_effort
 from quasiphrase.graphs.packing import Packed, unpack
 from quasiphrase.graphs.transport import transport
 
@@ -25,7 +18,7 @@ _OTHER_ROLE = 0.5  # What a neighbour counts for when it is reached by another r
 
 
 @dataclass(frozen=True)
-class WWLK(Metric):
+class WWLK(ChunkedMetric):
     """One less the earth mover's distance between the nodes (after Opitz and others, 2021).
 
     Nodes are compared by *similarity*, or else by equality, and then twice blended with their
@@ -33,7 +26,7 @@ class WWLK(Metric):
     plan. With ``effort="quick"`` each node simply moves to its nearest counterpart.
     """
 
-    similarity: ConceptSimilarity | None = None
+    similarity: LabelSimilarity | None = None
     _: KW_ONLY
     effort: Effort = "full"
 
@@ -43,7 +36,7 @@ class WWLK(Metric):
     def _grade(self, pairs: Sequence[Pair]) -> Sequence[Matrix] | None:
         if self.similarity is None:
             return None
-        return self.similarity.matrices([(first.labels, second.labels) for first, second in pairs])
+        return grade(self.similarity, [(first.labels, second.labels) for first, second in pairs])
 
     def _match_chunk(
         self, pairs: Sequence[Pair], matrices: Sequence[Matrix] | None

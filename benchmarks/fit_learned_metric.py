@@ -1,0 +1,126 @@
+"""Fit the coefficients of the `learned` graph metric on BAMBOO's train parts.
+
+    python benchmarks/fit_learned_metric.py DATA graphs/assets/learned.json
+
+Pairs that occur in any test part are left out; nothing else is read from the test parts. The
+penalty and the weight of role confusion are chosen on the dev parts.
+"""
+
+import argparse
+import re
+from collections.abc import Hashable
+from itertools import compress, product
+from pathlib import Path
+
+import numpy as np
+from bamboo_data import COLUMNS, ROLES, Part, read_part
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from quasiphrase.graphs import Graph
+from quasiphrase.graphs.compiled import Floats
+from quasiphrase.graphs.differences import NAMES, measure
+from quasiphrase.graphs.grading import LabelSimilarity
+from quasiphrase.graphs.learned import coefficients_text, design
+from quasiphrase.parsers.concept_similarity import load_concept_similarity
+
+PENALTIES = (0.003, 0.01, 0.03)
+ROLE_WEIGHTS = (0.2, 0.6)
+MARGIN = 0.01  # The scale of the smooth stand-in for "the original beats its foil".
+LEAST_S2MATCH = 0.05  # Keeps a score of 1 for graphs that are the same.
+Measured = list[tuple[Part, Floats]]
+
+
+def pair_keys(part: Part) -> list[set[Hashable]]:
+    """Identify each pair by its words and by its labels, which a foil shares with its original."""
+
+    def labels(graph: Graph) -> Hashable:
+        return tuple(sorted([*graph.concepts, *(value for _, _, value in graph.attributes)]))
+
+    keys: list[set[Hashable]] = [{frozenset(map(labels, pair))} for pair in part.pairs]
+    if part.variant != ROLES:
+        for key, sentences in zip(keys, part.sentences, strict=True):
+            key.add(frozenset(re.sub(r"\W", "", sentence.lower()) for sentence in sentences))
+    return keys
+
+
+def without(part: Part, seen: set[Hashable]) -> Part:
+    """Drop the pairs that have a key in *seen*. A foil and its original go together."""
+    keep = np.array([seen.isdisjoint(key) for key in pair_keys(part)])
+    if part.variant == ROLES:
+        keep = keep.reshape(-1, 2).all(axis=1).repeat(2)
+    pairs, sentences = list(compress(part.pairs, keep)), list(compress(part.sentences, keep))
+    return Part(part.variant, pairs, sentences, part.gold[keep])
+
+
+def measured(parts: list[Part], similarity: LabelSimilarity) -> Measured:
+    return [(part, design(measure(part.pairs, similarity))) for part in parts]
+
+
+def correlation(weights: Floats, columns: Floats, gold: Floats) -> tuple[float, Floats]:
+    """Return Pearson's r and its gradient."""
+    scores = np.exp(-columns @ weights)
+    centred, target = scores - scores.mean(), gold - gold.mean()
+    length, target = np.linalg.norm(centred), target / np.linalg.norm(target)
+    r = centred @ target / length
+    return r, -((target / length - r * centred / length**2) * scores) @ columns
+
+
+def role_accuracy(weights: Floats, columns: Floats) -> tuple[float, Floats]:
+    """Return a smooth share of originals that beat their foils, and its gradient."""
+    gaps = (columns[::2] - columns[1::2]) / MARGIN
+    wins = expit(gaps @ weights)
+    return wins.mean(), (wins * (1 - wins)) @ gaps / len(wins)
+
+
+def fit(train: Measured, penalty: float, role_weight: float) -> Floats:
+    """Maximise the sum of the columns' figures, with no coefficient below zero."""
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        value, gradient = penalty * weights @ weights, 2 * penalty * weights
+        for part, columns in train:
+            if part.variant == ROLES:
+                scale, (figure, slope) = role_weight, role_accuracy(weights, columns)
+            else:
+                # Once dereified, a reify part repeats its main part, which so counts twice.
+                scale = 2 if part.variant == "main" else 1
+                figure, slope = correlation(weights, columns, part.gold)
+            value, gradient = value - scale * figure, gradient - scale * slope
+        return value, gradient
+
+    bounds = [(LEAST_S2MATCH if name == "s2match" else 0, None) for name in NAMES] * 2
+    start = np.full(len(bounds), LEAST_S2MATCH)
+    return minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B").x.round(4)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("output", type=Path)
+    arguments = parser.parse_args()
+
+    tests = (read_part(arguments.data, *column, "test") for column in COLUMNS)
+    seen = {key for part in tests for keys in pair_keys(part) for key in keys}
+    whole = [read_part(arguments.data, *c, "train") for c in COLUMNS if c[1] != "reify"]
+    parts = [without(part, seen) for part in whole]
+    kept, offered = (sum(len(part.pairs) for part in group) for group in (parts, whole))
+    print(f"{kept} of {offered} train pairs are in no test part", flush=True)
+
+    similarity = load_concept_similarity()
+    train = measured(parts, similarity)
+    dev = measured(
+        [without(read_part(arguments.data, *c, "dev"), seen) for c in COLUMNS], similarity
+    )
+    trials = []
+    for penalty, role_weight in product(PENALTIES, ROLE_WEIGHTS):
+        weights = fit(train, penalty, role_weight)
+        mean = np.mean([part.figure(np.exp(-columns @ weights)) for part, columns in dev])
+        print(f"penalty {penalty}, role weight {role_weight}: dev mean {mean:.2f}")
+        trials.append((mean, weights))
+    best = max(trials, key=lambda trial: trial[0])[1]
+    origin = f"{kept} train pairs of BAMBOO (Opitz, Daza and Frank, 2021)"
+    arguments.output.write_text(coefficients_text(best, origin), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
