@@ -1,8 +1,11 @@
-"""A score as a few bars: signals gathered into families, rounded so that they still add up."""
+"""A score as a few bars: signals gathered into topics, rounded so that they still add up."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+from quasiphrase.hybrid.reuse.context import CONTEXT
+from quasiphrase.hybrid.signals import registry
 
 BASE = "base"
 
@@ -11,21 +14,22 @@ class Term(NamedTuple):
     """One addend of a score."""
 
     name: str
-    family: str
+    topic: str
+    label: str
     description: str
 
 
 def describe_terms(names: Iterable[str]) -> list[Term]:
-    """Describe each named term, with the members of a family side by side."""
+    """Describe each named term, with the members of a topic side by side."""
     terms = [_describe(name) for name in dict.fromkeys([BASE, *names])]
-    families = list(dict.fromkeys(term.family for term in terms))
-    return sorted(terms, key=lambda term: families.index(term.family))
+    topics = list(dict.fromkeys(term.topic for term in terms))
+    return sorted(terms, key=lambda term: topics.index(term.topic))
 
 
 def hundredths(contributions: Mapping[str, float], terms: Sequence[Term]) -> list[int]:
     """Round each term to hundredths, such that the sum is the rounded logit.
 
-    >>> hundredths({"a": 0.334, "b": 0.333, "c": 0.333}, [Term(n, "", "") for n in "abc"])
+    >>> hundredths({"a": 0.334, "b": 0.333, "c": 0.333}, [Term(n, "", "", "") for n in "abc"])
     [34, 33, 33]
     """
     exact = [100 * contributions.get(term.name, 0.0) for term in terms]
@@ -38,18 +42,20 @@ def hundredths(contributions: Mapping[str, float], terms: Sequence[Term]) -> lis
     return rounded
 
 
-def family_totals(contributions: Mapping[str, float]) -> dict[str, float]:
-    """Sum the terms of each family, to two places."""
+def topic_totals(contributions: Mapping[str, float]) -> dict[str, float]:
+    """Sum the terms of each topic, to two places."""
     terms = describe_terms(contributions)
     totals: dict[str, int] = {}
     for term, value in zip(terms, hundredths(contributions, terms), strict=True):
-        totals[term.family] = totals.get(term.family, 0) + value
-    return {family: total / 100 for family, total in totals.items()}
+        totals[term.topic] = totals.get(term.topic, 0) + value
+    return {topic: total / 100 for topic, total in totals.items()}
 
 
 def _describe(name: str) -> Term:
     if name == BASE:
-        return Term(name, "Starting point", "Where any pair starts, before evidence")
-    if name == "context":
-        return Term(name, "Neighbours", "The sentences around these two match as well")
-    return Term(name, name.capitalize(), name)
+        return Term(name, "Starting point", "Starting point", "Where any pair starts.")
+    if name == CONTEXT.name:
+        return Term(name, "Neighbours", "Matches nearby", CONTEXT.description)
+    if signal := registry.describe(name):
+        return Term(name, signal.topic, signal.label, signal.description)
+    return Term(name, "Other", name, "")

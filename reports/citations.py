@@ -8,7 +8,7 @@ from pathlib import Path
 from quasiphrase.data.document import Document, Sentence
 
 _HOME = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[^\\/]+|/root\b", re.IGNORECASE)
-_FOLDERS = re.compile(r"(?<![\w.])(?:~|[A-Za-z]:|\.\.)?[\\/]+(?:[^\\/\n,;:'\"]+[\\/]+)+(?=\S)")
+_FOLDERS = re.compile(r"(?<![\w.:/])(?:~|[A-Za-z]:|\.\.)?[\\/]+(?:[^\\/\n,;:'\"]+[\\/]+)+(?=\S)")
 _ROOTED = re.compile(r"~?[\\/]|[A-Za-z]:[\\/]")
 _PARTS = {
     "notes": "in the notes",

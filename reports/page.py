@@ -10,7 +10,7 @@ from quasiphrase.hybrid.findings import Findings, Match
 from quasiphrase.reports import bundle, summary
 from quasiphrase.reports.citations import Names, without_folders
 from quasiphrase.reports.methods import LIMIT, methods_paragraph
-from quasiphrase.reports.payload import build_payload
+from quasiphrase.reports.payload import SCORE_PLACES, build_payload
 from quasiphrase.reports.selection import Budget
 
 __all__ = ["in_frame", "render_pair", "render_report"]
@@ -32,6 +32,8 @@ def render_report(findings: Findings, budget: Budget | None = None) -> str:
         inputs=summary.input_rows(findings, names),
         most_rows=summary.MOST_ROWS,
         methods=methods,
+        score_places=SCORE_PLACES,
+        score_text=summary.score_text,
         appendix_style=bundle.style("appendix.css"),
         chance_method=findings.chance and without_folders(findings.chance.method),
         warnings=[without_folders(warning) for warning in dict.fromkeys(warnings)],

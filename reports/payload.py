@@ -13,6 +13,9 @@ from quasiphrase.reports.citations import Names, cautions, heading
 from quasiphrase.reports.evidence import Numbering, pack_analysis, pack_evidence
 from quasiphrase.reports.selection import Budget, Side, by_interest, choose_text
 
+SCORE_PLACES = 8
+"""Scores and the bounds that they are compared with must be rounded alike."""
+
 
 @dataclass(frozen=True)
 class Payload:
@@ -77,7 +80,7 @@ class _Packer:
     def pair(self, match: Match) -> list[Any]:
         row = [
             *self._ends(match),
-            round(match.score, 6),
+            round(match.score, SCORE_PLACES),
             round(match.comparison.wording, 2),
             None if match.fdr is None else round(match.fdr, 3),
             self.strings[match.quotation or ""],
@@ -158,7 +161,10 @@ class _Packer:
 
 
 def _chance(findings: Findings) -> dict[str, Any] | None:
-    return findings.chance and {"threshold": findings.chance.threshold}
+    if findings.chance is None:
+        return None
+    threshold = findings.chance.threshold
+    return {"threshold": None if threshold is None else round(threshold, SCORE_PLACES)}
 
 
 def _json(value: Any) -> str:

@@ -1,5 +1,6 @@
 """The parts of the report that are plain text and tables: its title, verdict and inputs."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,6 +37,16 @@ class InputRow:
     language: str
     sentences: int
     left_out: str
+
+
+def score_text(score: float) -> str:
+    """Write a score with two telling digits, however near 1 it is.
+
+    >>> score_text(0.4321), score_text(0.99871)
+    ('0.43', '0.9987')
+    """
+    nines = int(-math.log10(max(1 - score, 1e-6)))
+    return f"{score:.{nines + 2}f}"
 
 
 def title_of(corpus: Corpus, names: Names) -> str:

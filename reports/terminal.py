@@ -12,7 +12,7 @@ from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Sentence
 from quasiphrase.hybrid.changes import describe_changes, doubts
 from quasiphrase.hybrid.findings import Match
-from quasiphrase.reports.breakdown import family_totals
+from quasiphrase.reports.breakdown import topic_totals
 from quasiphrase.reports.citations import cautions
 
 _STYLES = {
@@ -106,15 +106,15 @@ def _rows(rows: list[tuple[str, str]] | list[tuple[str, Text]]) -> Table:
 
 
 def _bars(contributions: Mapping[str, float]) -> Table:
-    totals = family_totals(contributions)
+    totals = topic_totals(contributions)
     longest = max(1.0, *map(abs, totals.values()))
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim")
     table.add_column(justify="right")
     table.add_column(no_wrap=True)
-    for family, total in totals.items():
+    for topic, total in totals.items():
         sign, style = ("+", "green") if total > 0 else ("-", "red")
         bar = Text(sign * round(_BAR_WIDTH * abs(total) / longest), style=style)
-        table.add_row(_plain(family), f"{total:+.2f}", bar)
+        table.add_row(_plain(topic), f"{total:+.2f}", bar)
     table.add_row("Sum (log-odds)", Text(f"{sum(totals.values()):+.2f}", style="bold"), "")
     return table

@@ -4,27 +4,27 @@ import { terms } from "./data.js";
 import { html } from "./dom.js";
 import { scoreText, signed } from "./format.js";
 
-/** Families and their terms, each with its running start and end in hundredths of log-odds. */
+/** Topics and their terms, each with its running start and end in hundredths of log-odds. */
 function stepsOf({ contributions, signals }) {
-  const families = new Map();
+  const topics = new Map();
   let total = 0;
   terms.forEach((term, index) => {
     const step = { ...term, signal: signals[index], from: total, to: (total += contributions[index]) };
-    if (!families.has(term.family)) families.set(term.family, { from: step.from, members: [] });
-    Object.assign(families.get(term.family), { to: total }).members.push(step);
+    if (!topics.has(term.topic)) topics.set(term.topic, { from: step.from, members: [] });
+    Object.assign(topics.get(term.topic), { to: total }).members.push(step);
   });
-  return { families, total };
+  return { topics, total };
 }
 
-function signalNote({ name, about, signal }) {
+function signalNote({ name, label, about, signal }) {
   if (name === "base") return about;
   const value = signal === null ? "unavailable" : (signal / 100).toFixed(2);
-  return [about, " ", html("span", { class: "signal" }, `${name}: ${value}`)];
+  return [html("span", { title: about }, label), " ", html("span", { class: "signal" }, `${name}: ${value}`)];
 }
 
 export function scoreBars(pair, evidence) {
-  const { families, total } = stepsOf(evidence);
-  const stops = [0, ...[...families.values()].flatMap(({ members }) => members.map((step) => step.to))];
+  const { topics, total } = stepsOf(evidence);
+  const stops = [0, ...[...topics.values()].flatMap(({ members }) => members.map((step) => step.to))];
   const [low, high] = [Math.min(...stops, -100), Math.max(...stops, 100)];
   const share = (length) => `${(100 * length) / (high - low)}%`;
   const row = (tagName, kind, label, { from, to }) =>
@@ -37,10 +37,10 @@ export function scoreBars(pair, evidence) {
         })),
       html("span", { class: "amount" }, signed(to - from)));
   return html("div", { class: "bars" },
-    [...families].map(([name, family]) =>
+    [...topics].map(([name, topic]) =>
       html("details", {},
-        row("summary", "family", name, family),
-        family.members.map((step) => row("div", "term", signalNote(step), step)))),
+        row("summary", "topic", name, topic),
+        topic.members.map((step) => row("div", "term", signalNote(step), step)))),
     row("div", "total", `Sum: a score of ${scoreText(pair.score)}`, { from: 0, to: total }),
     html("p", { class: "aside" }, "In log-odds: 0 is a score of 0.50. Open a line for its signals."));
 }

@@ -9,7 +9,7 @@ const stringAt = (number) => packed.strings[number ?? 0];
 
 export const SIDES = [0, 1];
 export const SIDE_NAMES = ["suspect", "source"];
-export const terms = packed.terms.map(([name, family, about]) => ({ name, family, about }));
+export const terms = packed.terms.map(([name, topic, label, about]) => ({ name, topic, label, about }));
 export const methods = packed.methods;
 /** The lowest score shown at first: 0 if chance is unknown, and null if nothing stands out. */
 export const threshold = packed.chance ? packed.chance.threshold : 0;
