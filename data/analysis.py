@@ -72,6 +72,11 @@ class Analysis:
 
     def unit_word_vectors(self) -> NDArray[np.float32]:
         """Return the word vectors at unit length, so that products are cosines."""
-        vectors = self.word_vectors.astype(np.float32)
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1.0)
-        return vectors
+        return unit_rows(self.word_vectors)
+
+
+def unit_rows(vectors: NDArray[np.int8]) -> NDArray[np.float32]:
+    """Return stored word vectors at unit length."""
+    units = vectors.astype(np.float32)
+    units /= np.maximum(np.sqrt(np.einsum("ij,ij->i", units, units)), 1.0)[:, None]
+    return units

@@ -3,7 +3,8 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -11,10 +12,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
-from quasiphrase.data.analysis import Analysis, Token, Utterance
+from quasiphrase.data.analysis import Analysis, Parse, Token, Utterance
 from quasiphrase.parsers import models
+from quasiphrase.parsers.amr import builtin
 from quasiphrase.parsers.amr.interface import Parser, ParserInput
 from quasiphrase.parsers.encoders import default_words
 from quasiphrase.parsers.encoders.default import DefaultEncoder
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 
 REVISION = 1
 """Raise it when a change to the code changes analyses, so that cached ones are not reused."""
+STEP = 48
+Prepared = tuple[list[ParserInput], NDArray[np.float32]]
 
 
 class Analyser:
@@ -65,49 +69,68 @@ class Analyser:
     @cached_property
     def parser(self) -> Parser:
         """The AMR parser in use."""
-        if self.settings.parser:
-            from quasiphrase.parsers.amr.choice import load_parser
+        choice = self.settings.parser
+        if not choice or choice.endswith(builtin.SUFFIX):
+            return builtin.BuiltinParser(Path(choice) if choice else None)
+        from quasiphrase.parsers.amr.choice import load_parser
 
-            return load_parser(self.settings.parser)
-        from quasiphrase.parsers.amr.builtin import BuiltinParser
-
-        return BuiltinParser()
+        return load_parser(choice)
 
     def analyse(self, utterances: Sequence[Utterance]) -> list[Analysis]:
         """Return one analysis a sentence. None depends on the other sentences."""
-        if not utterances:
-            return []
-        inputs, vectors = self.prepare(utterances)
-        parses = self.parser.parse(inputs)
-        if self._other_encoder:
-            vectors = self._other_encoder.encode([utterance.text for utterance in utterances])
-        return [
-            Analysis(
-                sentence.utterance.text,
-                sentence.utterance.language,
-                sentence.tokens,
-                vector.astype(np.float16),
-                sentence.word_vectors,
-                parse,
-            )
-            for sentence, vector, parse in zip(inputs, vectors, parses, strict=True)
-        ]
+        analyses = []
+        for inputs, vectors in self._steps(utterances):
+            if self._other_encoder:
+                vectors = self._other_encoder.encode([item.utterance.text for item in inputs])
+            analyses += [
+                Analysis(
+                    *item.utterance[:2],
+                    item.tokens,
+                    vector.astype(np.float16),
+                    item.word_vectors,
+                    parse,
+                )
+                for item, vector, parse in zip(inputs, vectors, self._parse(inputs), strict=True)
+            ]
+        return analyses
 
-    def prepare(
-        self, utterances: Sequence[Utterance]
-    ) -> tuple[list[ParserInput], NDArray[np.float32]]:
+    def prepare(self, utterances: Sequence[Utterance]) -> Prepared:
         """Return what a parser reads, and the default encoder's sentence vectors."""
+        inputs, vectors = zip(*self._steps(utterances), strict=True)
+        return [item for step in inputs for item in step], np.concatenate(vectors)
+
+    def _steps(self, utterances: Sequence[Utterance]) -> Iterator[Prepared]:
+        """Tag a few sentences at a time, while other threads encode the later ones."""
         encodings = self._encoder.start([utterance.text for utterance in utterances])
-        inputs, vectors = [], []
-        # The encoder's threads fill the cores; more threads for small products only collide.
-        with threadpool_limits(1, "blas"):
-            trees = self._tokens(utterances)
-            for utterance, tokens, encoding in zip(utterances, trees, encodings, strict=True):
-                words = encoding.words([(token.start, token.end) for token in tokens])
-                reduced = self._projection.reduce(words.meaning)
-                inputs.append(ParserInput(utterance, tokens, words.parser_input, reduced))
-                vectors.append(encoding.vector)
-        return inputs, np.array(vectors)
+        for first in range(0, len(utterances), STEP):
+            step = utterances[first : first + STEP]
+            inputs, vectors = [], []
+            with self._one_thread():
+                for utterance, tokens in zip(step, self._tokens(step), strict=True):
+                    encoding = next(encodings)
+                    words = encoding.words([(token.start, token.end) for token in tokens])
+                    reduced = self._projection.reduce(words.meaning)
+                    inputs.append(ParserInput(utterance, tokens, words.parser_input, reduced))
+                    vectors.append(encoding.vector)
+            yield inputs, np.array(vectors)
+
+    def _parse(self, inputs: Sequence[ParserInput]) -> list[Parse]:
+        with (
+            self._one_thread() if isinstance(self.parser, builtin.BuiltinParser) else nullcontext()
+        ):
+            return self.parser.parse(inputs)
+
+    def _one_thread(self) -> AbstractContextManager[object]:
+        """The 8-bit encoder's threads fill the cores; more threads would only collide with them."""
+        if self.versions["precision"] != "int8":
+            return nullcontext()
+        return self._thread_pools.limit(limits=1)
+
+    @cached_property
+    def _thread_pools(self) -> ThreadpoolController:
+        import torch  # noqa: F401  Its thread pool must be loaded to be found.
+
+        return ThreadpoolController()
 
     def _tokens(self, utterances: Sequence[Utterance]) -> list[tuple[Token, ...]]:
         if self._treebank:

@@ -23,16 +23,24 @@ class Tagger:
         return [convert(document) for document in documents]
 
     def _pipeline(self, language: str) -> Any:
-        import spacy
-
         if language not in self._pipelines:
-            self._pipelines[language] = (
-                # Entities would take a third of the time, and the encoder already knows names.
-                spacy.load(tagger_folder(language), exclude=["ner", "senter"])
-                if language in TAGGERS
-                else spacy.blank("xx")
-            )
+            self._pipelines[language] = _load(language)
         return self._pipelines[language]
+
+
+def _load(language: str) -> Any:
+    import spacy
+
+    if language not in TAGGERS:
+        return spacy.blank("xx")
+    # Entities would take a third of the time, and the encoder already knows names.
+    pipeline = spacy.load(tagger_folder(language), exclude=["ner", "senter"])
+    # Rule lemmatisers search these lists for every new word, which doubles French tagging time.
+    lookups = getattr(pipeline.get_pipe("lemmatizer"), "lookups", {})
+    index = lookups.get_table("lemma_index") if "lemma_index" in lookups else {}
+    for word_class in list(index):
+        index[word_class] = frozenset(index[word_class])
+    return pipeline
 
 
 def _tree(document: Any) -> tuple[Token, ...]:

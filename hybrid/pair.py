@@ -1,0 +1,83 @@
+"""Pairs of sentences, with the evidence that several signals share."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.hybrid.comparison import WordLink
+from quasiphrase.hybrid.links import Linker
+from quasiphrase.hybrid.profile import Profile
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
+
+Shared = TypeVar("Shared")
+
+
+class Pair:
+    """A suspect sentence and a source sentence."""
+
+    def __init__(self, suspect: Profile, source: Profile, linker: Linker) -> None:
+        self.suspect, self.source, self._linker = suspect, source, linker
+        self.same_language = suspect.language == source.language
+        self.has_words = bool(suspect.words and source.words)
+
+    @cached_property
+    def cosines(self) -> NDArray[np.float32]:
+        """Of each suspect token's vector with each source token's."""
+        one, other = self.suspect, self.source
+        # Products of bytes are exact in float32, so no batch or processor can change them.
+        products = one.analysis.word_vectors.astype(np.float32) @ other.analysis.word_vectors.T
+        return products * one.inverse_lengths[:, None] * other.inverse_lengths
+
+    @cached_property
+    def links(self) -> tuple[WordLink, ...]:
+        """The words that answer to each other."""
+        return self._linker.link(self.suspect.analysis, self.source.analysis)
+
+    @cached_property
+    def partners(self) -> dict[int, int]:
+        """Each linked suspect token's best source token."""
+        return {link.suspect: link.source for link in reversed(self.links)}
+
+    @cached_property
+    def linked_shares(self) -> tuple[float, float]:
+        """The share of the suspect's and of the source's weight that has a link."""
+        one, other = self.suspect.token_weights, self.source.token_weights
+        sources = list({link.source for link in self.links})
+        return float(one[list(self.partners)].sum() / one.sum()), float(
+            other[sources].sum() / other.sum()
+        )
+
+    @property
+    def closeness(self) -> float:
+        """How nearly the two use the same words.
+
+        A changed role or polarity matters in proportion to this, which a sum of separate
+        curves could not see; so the signals of conflict are multiplied by it.
+        """
+        return min(self.linked_shares)
+
+
+class Pairs(Sequence[Pair]):
+    """A batch. Evidence that one signal works out is kept for the others."""
+
+    def __init__(self, pairs: Sequence[Pair], lexicon: Lexicon) -> None:
+        self._pairs, self.lexicon = pairs, lexicon
+        self._shared: dict[Callable[..., Any], Any] = {}
+
+    def shared(self, work: Callable[["Pairs"], Shared]) -> Shared:
+        """Return ``work(self)``, computing it only once."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        return self._shared[work]
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._pairs[index]
+
+    def __iter__(self) -> Any:
+        return iter(self._pairs)

@@ -1,0 +1,190 @@
+"""Searches a collection: a wide shortlist, a cheap first ranking, then every signal."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.hybrid.comparison import Comparison
+from quasiphrase.hybrid.engine import BATCH_PAIRS, Engine
+from quasiphrase.hybrid.pair import Pairs
+from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.rarity import Rarity
+from quasiphrase.hybrid.shortlist.channels import CHANNELS, Channel, Survey, blocks, channels_for
+from quasiphrase.hybrid.shortlist.spaces import ClauseSpace, Floats, Places
+from quasiphrase.hybrid.signals.signal import Signal
+from quasiphrase.hybrid.table import SignalTable
+
+Exclude = Callable[[int], Collection[int]]
+Cells = Sequence[tuple[int, int]] | NDArray[np.int64]
+FUSED_CANDIDATES = 50
+OWN_CANDIDATES = 3
+"""What each channel adds, so that one that alone sees a match is not outvoted."""
+CLAUSE_CANDIDATES = 6
+SPARE_FINALISTS = 0.5
+
+
+class Hit(NamedTuple):
+    """A source sentence, by its place in the collection, and its score."""
+
+    source: int
+    comparison: Comparison
+
+
+class Search:
+    """One collection of source sentences. The work on the latest queries is kept."""
+
+    def __init__(self, engine: Engine, sources: Sequence[Analysis]) -> None:
+        self._engine, self._sources = engine, sources
+        self._latest: _Inquiry | None = None
+
+    def shortlist(
+        self,
+        queries: Sequence[Analysis],
+        exclude: Exclude | None = None,
+        signals: Collection[str] | None = None,
+    ) -> list[Places]:
+        """Return each query's candidates, from the channels that serve *signals*."""
+        if not queries or not self._sources:
+            return [np.empty(0, dtype=np.int64) for _ in queries]
+        found = self._inquiry(queries).shortlists(signals or self._engine.names, exclude, 0)
+        return [candidates for _, own in found for candidates in own]
+
+    def measure(self, queries: Sequence[Analysis], pairs: Cells) -> SignalTable:
+        """Return the signals of each (query, source), with those that only a search has."""
+        tables = [table.values for _, table in self._measured(queries, pairs)]
+        names = self._engine.names
+        return SignalTable(names, np.vstack([np.empty((0, len(names))), *tables]))
+
+    def compare(self, queries: Sequence[Analysis], pairs: Cells) -> list[Comparison]:
+        """Return the score of each (query, source), with its evidence."""
+        measured = self._measured(queries, pairs)
+        return [found for batch in measured for found in self._engine.explain(*batch)]
+
+    def run(
+        self,
+        queries: Sequence[Analysis],
+        keep: int,
+        exclude: Exclude | None = None,
+        advance: Callable[[int], object] | None = None,
+    ) -> list[list[Hit]]:
+        """Return the best *keep* sources of each query, best first."""
+        if not queries or not self._sources or keep < 1:
+            return [[] for _ in queries]
+        engine, inquiry = self._engine, self._inquiry(queries)
+        cheap = [signal for signal in engine.signals if signal.cheap]
+        finalists = keep + int(SPARE_FINALISTS * keep) + 1
+        hits = []
+        for block, candidates in inquiry.shortlists(engine.names, exclude, keep):
+            if engine.ranker.curves.keys() & {s.name for s in cheap if s.trend}:
+                cells = _cells(block, candidates)
+                logits = engine.ranker.logits(inquiry.measure(cells, cheap)[1])
+                candidates = [cells[rows, 1] for rows in _best(candidates, logits, finalists)]
+            cells = _cells(block, candidates)
+            pairs, table = inquiry.measure(cells, engine.signals)
+            best = _best(candidates, engine.ranker.logits(table), keep)
+            explained = iter(engine.explain(pairs, table, np.concatenate(best).tolist()))
+            hits += [[Hit(s, next(explained)) for s in cells[rows, 1].tolist()] for rows in best]
+            if advance:
+                advance(len(candidates))
+        return hits
+
+    def _measured(
+        self, queries: Sequence[Analysis], pairs: Cells
+    ) -> Iterator[tuple[Pairs, SignalTable]]:
+        cells = np.array(pairs, dtype=np.int64).reshape(-1, 2)
+        for first in range(0, len(cells), BATCH_PAIRS):
+            part = cells[first : first + BATCH_PAIRS]
+            yield self._inquiry(queries).measure(part, self._engine.signals)
+
+    def _inquiry(self, queries: Sequence[Analysis]) -> "_Inquiry":
+        if self._latest is None or self._latest.queries != list(queries):
+            self._latest = _Inquiry(self._engine, list(queries), self._sources)
+        return self._latest
+
+
+class _Inquiry:
+    """One set of queries against the sources. A word's rarity depends on both."""
+
+    def __init__(
+        self, engine: Engine, queries: list[Analysis], sources: Sequence[Analysis]
+    ) -> None:
+        self.queries, self._engine = queries, engine
+        rarity = Rarity([*queries, *sources])
+        self._queries = [Profile(query, rarity, engine.lexicon) for query in queries]
+        self._sources = [Profile(source, rarity, engine.lexicon) for source in sources]
+        self._languages = np.array([source.language for source in sources])
+        self._surveys: dict[str, Survey] = {}
+
+    def shortlists(
+        self, signals: Collection[str], exclude: Exclude | None, least: int
+    ) -> Iterator[tuple[slice, list[Places]]]:
+        """Yield blocks of queries with the candidates of each, at least *least* if there are."""
+        surveys = [self._survey(channel) for channel in self._usable(channels_for(signals))]
+        with_clauses = any(survey.channel.name == "topic" for survey in surveys)
+        for block in blocks(len(self._queries), len(self._sources)):
+            barred = np.zeros((block.stop - block.start, len(self._sources)), dtype=np.float32)
+            for row in range(len(barred) if exclude else 0):
+                barred[row, list(exclude(block.start + row) if exclude else ())] = -np.inf
+            fused, picks = barred.copy(), []
+            for survey in surveys:
+                scores = survey.scores(block)
+                picks.append(_largest(scores + barred, OWN_CANDIDATES))
+                fused += scores * (survey.channel.weight / (scores.std(1, keepdims=True) + 1e-6))
+            picks.append(_largest(fused, max(FUSED_CANDIDATES, 2 * least)))
+            if with_clauses:
+                scores = self._clauses.all_cosines(self._queries[block])
+                picks.append(_largest(scores + barred, CLAUSE_CANDIDATES))
+            united = map(np.unique, np.hstack(picks))
+            yield block, [own[row[own] == 0] for own, row in zip(united, barred, strict=True)]
+
+    def measure(self, cells: Places, signals: Sequence[Signal]) -> tuple[Pairs, SignalTable]:
+        """Return the pairs and the *signals* of each (query, source)."""
+        wanted = {signal.name for signal in signals}
+        given = {
+            channel.signal: self._survey(channel).standout(cells[:, 0], cells[:, 1])
+            for channel in self._usable(CHANNELS)
+            if channel.signal in wanted and len(cells)
+        }
+        profiles = [(self._queries[q], self._sources[s]) for q, s in cells.tolist()]
+        pairs = self._engine.batch(profiles)
+        return pairs, self._engine.table(pairs, given, signals)
+
+    def _usable(self, channels: Sequence[Channel]) -> list[Channel]:
+        """Leave out the channels of spelling when the two sides share no language."""
+        crossing = [channel for channel in channels if channel.crosses_languages]
+        return list(channels) if self._share_a_language or not crossing else crossing
+
+    @cached_property
+    def _share_a_language(self) -> bool:
+        return not {query.language for query in self.queries}.isdisjoint(self._languages.tolist())
+
+    def _survey(self, channel: Channel) -> Survey:
+        if channel.name not in self._surveys:
+            space = channel.space(self._sources)
+            self._surveys[channel.name] = Survey(channel, space, self._queries, self._languages)
+        return self._surveys[channel.name]
+
+    @cached_property
+    def _clauses(self) -> ClauseSpace:
+        return ClauseSpace(self._sources)
+
+
+def _largest(scores: Floats, count: int) -> Places:
+    count = min(count, scores.shape[1])
+    return np.argpartition(scores, -count)[:, -count:]
+
+
+def _cells(block: slice, candidates: Sequence[Places]) -> Places:
+    queries = np.repeat(np.arange(block.start, block.stop), list(map(len, candidates)))
+    return np.column_stack([queries, np.concatenate(candidates)])
+
+
+def _best(candidates: Sequence[Places], logits: NDArray[np.float64], count: int) -> list[Places]:
+    """Return, for each query, the rows of its *count* highest logits."""
+    bounds = pairwise(np.cumsum([0, *map(len, candidates)]))
+    return [a + np.argsort(-logits[a:b], kind="stable")[:count] for a, b in bounds]

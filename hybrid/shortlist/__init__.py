@@ -1,0 +1,1 @@
+"""Cheap searches of a whole collection, which choose the pairs worth scoring."""

@@ -1,0 +1,80 @@
+"""Whether one sentence denies what the other says."""
+
+from quasiphrase.hybrid.pair import Pair
+from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.signals.signal import Signal, each_pair
+from quasiphrase.parsers.negation import negators
+
+
+def _negated_clauses(side: Profile) -> int:
+    return len(negators(side.tokens, side.language))
+
+
+def _opposites(pair: Pair) -> list[str]:
+    return [pair.suspect.tokens[link.suspect].pos for link in pair.links if link.kind == "opposite"]
+
+
+def _extra_negations(pair: Pair) -> int:
+    return abs(pair.suspect.view(_negated_clauses) - pair.source.view(_negated_clauses))
+
+
+def _negation(pair: Pair) -> float | None:
+    """A negation with an antonym cancels out: ``not rich`` keeps the claim of ``poor``."""
+    if not (pair.suspect.tree and pair.source.tree):
+        return None
+    return pair.closeness * (_extra_negations(pair) > len(_opposites(pair)))
+
+
+def _antonyms(pair: Pair) -> float | None:
+    if not (pair.suspect.tree and pair.source.tree):
+        return None
+    return pair.closeness * (len(_opposites(pair)) > _extra_negations(pair))
+
+
+def _denied_tokens(side: Profile) -> set[int]:
+    if not side.amr:
+        return set()
+    attributes = side.amr.graph.attributes
+    nodes = [node for node, role, value in attributes if (role, value) == ("polarity", "-")]
+    return set(side.amr.tokens[nodes].tolist())
+
+
+def _polarity(pair: Pair) -> float | None:
+    if not (pair.suspect.amr and pair.source.amr):
+        return None
+    ours, theirs = pair.suspect.view(_denied_tokens), pair.source.view(_denied_tokens)
+    flipped = len(ours) != len(theirs) and any(
+        (link.suspect in ours) != (link.source in theirs) and link.kind != "opposite"
+        for link in pair.links
+    )
+    return pair.closeness * flipped
+
+
+NEGATION = Signal(
+    "negation",
+    "symbolic",
+    "Changes",
+    "Negation changed",
+    "One sentence has a negation that the other lacks, and no antonym makes up for it.",
+    each_pair(_negation),
+    trend=-1,
+)
+ANTONYMS = Signal(
+    "antonyms",
+    "symbolic",
+    "Changes",
+    "Opposite words",
+    "A word has become its opposite, and no negation makes up for it.",
+    each_pair(_antonyms),
+    trend=-1,
+)
+POLARITY = Signal(
+    "polarity",
+    "symbolic",
+    "Changes",
+    "Concept negated in the graph",
+    "A concept that both AMR graphs have is negated in only one.",
+    each_pair(_polarity),
+    trend=-1,
+    reads_amr=True,
+)

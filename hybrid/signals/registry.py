@@ -1,0 +1,62 @@
+"""Every signal. To add one, write its file and list it here."""
+
+from collections.abc import Sequence
+
+from quasiphrase.errors import ConfigError
+from quasiphrase.hybrid.signals import (
+    alignment,
+    amr,
+    conceptnet,
+    cosine,
+    dependency,
+    length,
+    lexical,
+    names,
+    negation,
+    order,
+    roles,
+    standout,
+    wording,
+)
+from quasiphrase.hybrid.signals.signal import Signal
+
+SIGNALS: tuple[Signal, ...] = (
+    cosine.COSINE,
+    *alignment.SIGNALS,
+    lexical.LEXICAL,
+    lexical.RARE_CONCEPTS,
+    conceptnet.CONCEPTNET,
+    wording.CHARACTERS,
+    wording.PHRASES,
+    length.LENGTH,
+    dependency.DEPENDENCY,
+    *amr.SIGNALS,
+    roles.ROLES,
+    roles.AMR_ROLES,
+    roles.ATTACHMENT,
+    order.EXCHANGED,
+    order.ORDER,
+    negation.NEGATION,
+    negation.ANTONYMS,
+    negation.POLARITY,
+    names.NAMES,
+    names.NUMBERS,
+    *standout.SIGNALS,
+)
+
+
+def describe(name: str) -> Signal | None:
+    """Return the signal of that name, or None if it is not one of ours."""
+    return next((signal for signal in SIGNALS if signal.name == name), None)
+
+
+def select(wanted: Sequence[str] | None) -> tuple[Signal, ...]:
+    """Return the named signals in the registry's order, or all of them."""
+    if wanted is None:
+        return SIGNALS
+    chosen = {name.strip().lower() for name in wanted}
+    known = [signal.name for signal in SIGNALS]
+    if not chosen or not chosen <= set(known):
+        problem = f"Unknown signal {min(chosen - set(known))!r}" if chosen else "No signal is named"
+        raise ConfigError(f"{problem}. Choose from: {', '.join(known)}.")
+    return tuple(signal for signal in SIGNALS if signal.name in chosen)

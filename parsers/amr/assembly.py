@@ -1,0 +1,103 @@
+"""Assembles predicted nodes and edges into a well-formed graph."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.graphs.graph import Graph, Span
+from quasiphrase.parsers.amr import labels
+from quasiphrase.parsers.amr.words import Words
+
+SPANS_ITS_CONSTANTS = ("name", "-entity", "-quantity")
+
+
+class Node(NamedTuple):
+    """A predicted node, with the numbers by which the network knows it."""
+
+    token: int
+    label: str
+    concept: int
+    origin: int
+    slot: int
+
+
+class Arc(NamedTuple):
+    """A predicted edge, with the chance of each role."""
+
+    head: int
+    dependent: int
+    chances: NDArray[np.float32]
+    in_tree: bool
+
+
+def assemble(
+    words: Words, nodes: Sequence[Node], root: int, arcs: Sequence[Arc], roles: Sequence[str]
+) -> Graph:
+    """Return the graph. *arcs* must hold a tree over *nodes* in which constants are leaves."""
+    named = sorted(_choose_roles(nodes, arcs, roles), key=lambda edge: (edge[0], edge[2]))
+    uses = Counter[tuple[int, str]]()
+    concepts = [i for i, node in enumerate(nodes) if not labels.is_constant(node.label)]
+    places = {node: place for place, node in enumerate(concepts)}
+    spans = [_span(words, node) for node in nodes]
+    edges, attributes = [], []
+    for source, role, target in named:
+        if role in labels.NUMBERED_ROLES:
+            uses[source, role] += 1
+            role = f"{role}{uses[source, role]}"
+        if target in places:
+            edges.append((places[source], role, places[target]))
+            continue
+        attributes.append((places[source], role, nodes[target].label.removeprefix(labels.CONSTANT)))
+        if nodes[source].label.endswith(SPANS_ITS_CONSTANTS):
+            spans[source] = _cover(spans[source], spans[target])
+    for source, role, target in named:
+        if role == "name" and nodes[source].token == nodes[target].token:
+            spans[source] = spans[target]
+    return Graph(
+        tuple(nodes[node].label for node in concepts),
+        tuple(edges),
+        tuple(dict.fromkeys(attributes)),
+        places[root],
+        tuple(spans[node] for node in concepts),
+    )
+
+
+def _choose_roles(
+    nodes: Sequence[Node], arcs: Sequence[Arc], roles: Sequence[str]
+) -> list[tuple[int, str, int]]:
+    """Give the surest edges their roles first, and no node the same argument twice."""
+    edges, taken = [], set()
+    for arc in sorted(arcs, key=lambda arc: (not arc.in_tree, -arc.chances.max())):
+        may_invert = arc.in_tree and not labels.is_constant(nodes[arc.dependent].label)
+        for number in np.argsort(-arc.chances):
+            role, source, target = roles[number], arc.head, arc.dependent
+            if role.startswith(labels.INVERSE):
+                if not may_invert:
+                    continue
+                role, source, target = role[1:], target, source
+            if (source, role) not in taken:
+                edges.append((source, role, target))
+                if role.startswith("ARG") or role == "name":
+                    taken.add((source, role))
+                break
+            if not arc.in_tree:
+                break
+    return edges
+
+
+def _span(words: Words, node: Node) -> Span:
+    last = node.token
+    if labels.is_constant(node.label) and not labels.is_string(node.label):
+        last = words.number_ends.get(last, last + 1) - 1
+    for part in labels.stem(node.label).split("-")[1:]:
+        following = [token.text.lower() for token in words.tokens[last + 1 : last + 3]]
+        if following[:1] == [part] or following == ["-", part]:
+            last += following.index(part) + 1
+    return words.tokens[node.token].start, words.tokens[min(last, len(words.tokens) - 1)].end
+
+
+def _cover(one: Span, other: Span) -> Span:
+    return min(one[0], other[0]), max(one[1], other[1])

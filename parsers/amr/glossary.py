@@ -1,0 +1,95 @@
+"""Chooses an English lemma for every word, so that all languages share concepts."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.analysis import Token, unit_rows
+from quasiphrase.parsers.amr.function_words import function_words
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
+
+OPEN_TAGS = frozenset({"NOUN", "PROPN", "VERB"})
+VERBS_OF_GRAMMAR = frozenset({"be", "have", "can", "must", "should", "may", "want", "do", "say"})
+WORDNET_BONUS = 0.2
+CONCEPTNET_BONUS = 0.15
+UNSEEN_SIMILARITY = 0.25
+LEAST_SIMILARITY = 0.6
+"""Below this, a word that no dictionary has keeps its own lemma."""
+_Options = tuple[list[str], NDArray[np.int64], NDArray[np.float32]]
+
+
+class Glossary:
+    """Dictionaries propose translations, and the word's vector in context picks one."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        translations: Mapping[str, Mapping[str, Sequence[str]]],
+        english: Sequence[str],
+        english_vectors: NDArray[np.int8],
+    ) -> None:
+        self._lexicon, self._translations, self._english = lexicon, translations, english
+        self._rows = {word: row for row, word in enumerate(english)}
+        self._vectors = unit_rows(english_vectors)
+        self._function_words: dict[str, Mapping[str, str]] = {}
+        self._options: dict[tuple[str, str, str, str], _Options] = {}
+
+    def glosses(
+        self, tokens: Sequence[Token], vectors: NDArray[np.int8], language: str
+    ) -> list[str]:
+        """Return an English lemma for each token, or its own if none is known."""
+        if language not in self._function_words:
+            self._function_words[language] = function_words(language)
+        listed = self._function_words[language]
+        units = unit_rows(vectors)
+        glosses = []
+        for token, vector in zip(tokens, units, strict=True):
+            gloss = listed.get(token.text.lower()) or listed.get(token.lemma)
+            # "son" is "his" as a determiner but "sound" as a noun.
+            if gloss and (
+                token.pos not in OPEN_TAGS
+                or language == "en"
+                or (token.pos == "VERB" and gloss in VERBS_OF_GRAMMAR)
+            ):
+                glosses.append(gloss)
+            elif not token.is_content or not token.text[0].isalpha():
+                glosses.append(token.lemma)
+            elif language == "en":
+                entry = self._lexicon.entry_of(token, "en")
+                glosses.append(entry.lemma if entry.senses else token.lemma)
+            else:
+                glosses.append(self._translate(token, vector, language))
+        return glosses
+
+    def similarity(self, words: Sequence[str], vectors: NDArray[np.int8]) -> NDArray[np.float32]:
+        """Return the cosine of each English word with each token; 0 for an unknown word."""
+        rows = np.array([self._rows.get(word, -1) for word in words])
+        return (self._vectors[rows] @ unit_rows(vectors).T) * (rows >= 0)[:, None]
+
+    def _translate(self, token: Token, vector: NDArray[np.float32], language: str) -> str:
+        key = (token.lemma, token.text.lower(), token.pos, language)
+        if key not in self._options:
+            self._options[key] = self._list_options(token, language)
+        words, rows, bonuses = self._options[key]
+        if words:
+            cosines = np.where(rows >= 0, self._vectors[rows] @ vector, UNSEEN_SIMILARITY)
+            return words[int((cosines + bonuses).argmax())]
+        if token.pos == "PROPN":
+            return token.lemma
+        cosines = self._vectors @ vector
+        nearest = int(cosines.argmax())
+        return self._english[nearest] if cosines[nearest] >= LEAST_SIMILARITY else token.lemma
+
+    def _list_options(self, token: Token, language: str) -> _Options:
+        lemma = self._lexicon.entry_of(token, language).lemma
+        bonuses: dict[str, float] = defaultdict(float)
+        for rank, word in enumerate(self._lexicon.english(lemma, token.pos, language)):
+            bonuses[word] += WORDNET_BONUS / (1 + rank / 2)
+        listed = self._translations.get(language, {})
+        for word in listed.get(lemma) or listed.get(token.text.lower(), ()):
+            bonuses[word] += CONCEPTNET_BONUS
+        words = [word for word in bonuses if word in self._rows] or list(bonuses)
+        rows = np.array([self._rows.get(word, -1) for word in words], dtype=np.int64)
+        return words, rows, np.array([bonuses[word] for word in words], dtype=np.float32)

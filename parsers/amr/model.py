@@ -1,0 +1,65 @@
+"""A trained parser and its file: safetensors, with the tables as packed JSON."""
+
+import gzip
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from quasiphrase.data.atomic import write_bytes
+from quasiphrase.errors import InputError
+from quasiphrase.parsers.amr.network import Network
+from quasiphrase.parsers.amr.vocabulary import Vocabulary
+from quasiphrase.parsers.amr.words import WordLists
+
+FORMAT = "quasiphrase-amr-parser"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Model:
+    """Everything that the parser needs besides the encoder and WordNet."""
+
+    network: Network
+    vocabulary: Vocabulary
+    lists: WordLists
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Read a file that `save` wrote."""
+        try:
+            with safe_open(path, "np") as file:
+                header = file.metadata() or {}
+                names = file.keys()
+                tensors = {name: file.get_tensor(name) for name in names}
+        except SafetensorError as error:
+            raise InputError(f"not a safetensors file ({error})", path) from error
+        if header.get("format") != FORMAT:
+            raise InputError("not a parser made by `quasiphrase train-parser`", path)
+        if header.get("version") != str(VERSION):
+            raise InputError("this parser needs a newer release of quasiphrase", path)
+        tables = json.loads(gzip.decompress(tensors.pop("tables").tobytes()))
+        lists = WordLists(**tables["lists"], english_vectors=tensors.pop("english_vectors"))
+        vocabulary = Vocabulary(**tables["vocabulary"])
+        with torch.random.fork_rng(devices=[]):
+            network = Network(vocabulary)
+        network.load_state_dict({name: torch.tensor(array) for name, array in tensors.items()})
+        return cls(network, vocabulary, lists)
+
+    def save(self, path: Path) -> None:
+        """Write it, with the weights at half precision."""
+        lists = _table(self.lists)
+        tensors = {name: value.half().numpy() for name, value in self.network.state_dict().items()}
+        tensors["english_vectors"] = lists.pop("english_vectors")
+        tables = json.dumps({"lists": lists, "vocabulary": _table(self.vocabulary)})
+        tensors["tables"] = np.frombuffer(gzip.compress(tables.encode(), mtime=0), dtype=np.uint8)
+        write_bytes(path, save(tensors, {"format": FORMAT, "version": str(VERSION)}))
+
+
+def _table(item: Any) -> dict[str, Any]:
+    return {field.name: getattr(item, field.name) for field in fields(item)}

@@ -1,0 +1,66 @@
+"""The values of numbers, in digits or in words."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from types import MappingProxyType
+
+from text_to_num import find_numbers
+
+from quasiphrase.data.analysis import Token
+
+LANGUAGES = frozenset({"en", "fr", "pt", "es", "it", "de"})
+MULTIPLIERS = MappingProxyType(
+    {
+        **dict.fromkeys(("hundred",), 10**2),
+        **dict.fromkeys(("thousand", "mille", "mil"), 10**3),
+        **dict.fromkeys(("million", "millions", "m", "milhão", "milhões", "millones"), 10**6),
+        **dict.fromkeys(("billion", "bn", "milliard", "milliards", "bilhão", "bilhões"), 10**9),
+        **dict.fromkeys(("trillion",), 10**12),
+    }
+)
+DIGITS = re.compile(r"([0-9]{1,18}(?:[.,][0-9]{1,9}){0,5})(?:st|nd|rd|th|s|er|e|ème|º|ª|%)?")
+
+
+class _Word:
+    """A token as text2num wants it."""
+
+    def __init__(self, token: Token) -> None:
+        self._text = token.text
+
+    def text(self) -> str:
+        return self._text
+
+    def nt_separated(self, previous: object) -> bool:
+        return False
+
+    def not_a_number_part(self) -> bool:
+        return False
+
+
+def number_values(tokens: Sequence[Token], language: str) -> dict[int, tuple[str, int]]:
+    """Map the first token of each number to its value and to the index after its last token."""
+    values = {}
+    if language in LANGUAGES:
+        for found in find_numbers([_Word(token) for token in tokens], language, 0):
+            values[found.start] = (_written(Decimal(repr(found.value))), found.end)
+    for index, token in enumerate(tokens):
+        if (value := _digits(token.text, language)) is not None:
+            following = tokens[index + 1].text.lower() if index + 1 < len(tokens) else ""
+            factor = MULTIPLIERS.get(following, 1)
+            values[index] = (_written(value * factor), index + 1 + (factor > 1))
+            if factor > 1:
+                values.pop(index + 1, None)
+    return values
+
+
+def _digits(text: str, language: str) -> Decimal | None:
+    if not (found := DIGITS.fullmatch(text)):
+        return None
+    grouping = "," if language == "en" else r"\."
+    plain = re.sub(rf"{grouping}(?=\d{{3}}(?!\d))", "", found[1]).replace(",", ".")
+    return Decimal(plain) if plain.count(".") <= 1 else None
+
+
+def _written(value: Decimal) -> str:
+    return f"{value.normalize():f}"
