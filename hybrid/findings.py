@@ -2,10 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from quasiphrase.data.document import Corpus, Sentence, Span
 from quasiphrase.hybrid.comparison import Comparison
+
+Quotation = Literal["scripture", "quoted", "control"]
+
+
+class SignalInfo(NamedTuple):
+    """One term of the score."""
+
+    name: str
+    family: str
+    description: str
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,9 @@ class Match:
     """Other places in the sources where the source sentence stands."""
     fdr: float | None = None
     """The estimated share of chance matches among those at least this strong."""
+    quotation: Quotation | None = None
+    """Why both texts may have it from a third: it is in the Bible, in quotation marks on both
+    sides, or matched as well by a control text."""
 
     @property
     def score(self) -> float:
@@ -94,3 +107,4 @@ class Findings:
     seconds: Mapping[str, float] = field(default_factory=dict, repr=False)
     """Time spent in each stage."""
     warnings: tuple[str, ...] = ()
+    signals: tuple[SignalInfo, ...] = field(default=(), repr=False)

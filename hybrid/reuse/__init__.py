@@ -1,0 +1,1 @@
+"""From scored sentences to findings about whole texts: context, passages, chance and verdicts."""

@@ -1,0 +1,125 @@
+"""A search whose results are kept in the cache, keyed by everything that they depend on."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgpack
+
+from quasiphrase import __version__
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.progress import Advance
+from quasiphrase.hybrid.comparison import Comparison, WordLink
+from quasiphrase.hybrid.engine import Engine
+from quasiphrase.hybrid.search import Search
+from quasiphrase.parsers.service import AnalysisService
+
+FORMAT_VERSION = 1
+
+Scored = dict[tuple[int, int], Comparison]
+"""Comparisons by (query, source) index."""
+
+
+class SavedSearch:
+    """`Search`, but a question that was answered before is read from the cache."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        service: AnalysisService,
+        queries: Sequence[Analysis],
+        sources: Sequence[Analysis],
+    ) -> None:
+        self._engine, self._service = engine, service
+        self._queries, self._sources = queries, sources
+
+    def best(self, keep: int, barred: Callable[[int], Collection[int]], advance: Advance) -> Scored:
+        """Return the best *keep* sources of each query, best first, less those that are barred."""
+
+        def search() -> Scored:
+            hits = self._search.run(self._queries, keep, exclude=barred, advance=advance)
+            return {(q, hit.source): hit.comparison for q, row in enumerate(hits) for hit in row}
+
+        bars = [hash(frozenset(barred(query))) for query in range(len(self._queries))]
+        return self._answer(["best", keep, bars], search)
+
+    def compare(self, pairs: Sequence[tuple[int, int]]) -> Scored:
+        """Score the given pairs as `best` would."""
+
+        def search() -> Scored:
+            return dict(zip(pairs, self._search.compare(self._queries, pairs), strict=True))
+
+        return self._answer(["compare", pairs], search) if pairs else {}
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self._engine, self._sources)
+
+    @cached_property
+    def _inputs(self) -> bytes:
+        digest = hashlib.sha256()
+        sizes = len(self._queries), len(self._sources)
+        digest.update(json.dumps([FORMAT_VERSION, self._engine.signature, sizes]).encode())
+        digest.update(json.dumps([__version__, *_code_stamps()]).encode())
+        for analysis in (*self._queries, *self._sources):
+            digest.update(_content(analysis))
+        return digest.digest()
+
+    def _answer(self, question: list[Any], search: Callable[[], Scored]) -> Scored:
+        key = hashlib.sha256(self._inputs + json.dumps(question).encode()).hexdigest()
+        if (saved := self._service.recall(key)) is not None:
+            return self._unpack(saved)
+        scored = search()
+        self._service.remember(key, _pack(scored))
+        return scored
+
+    def _unpack(self, saved: bytes) -> Scored:
+        rows = msgpack.unpackb(zlib.decompress(saved), use_list=False)
+        return {
+            (query, source): Comparison(
+                self._queries[query],
+                self._sources[source],
+                signals,
+                terms,
+                wording,
+                tuple(WordLink(*link) for link in links),
+                nodes,
+            )
+            for query, source, signals, terms, wording, links, nodes in rows
+        }
+
+
+def _pack(scored: Scored) -> bytes:
+    rows = [
+        (*pair, dict(c.signals), dict(c.contributions), c.wording, c.links, c.node_pairs)
+        for pair, c in scored.items()
+    ]
+    return zlib.compress(msgpack.packb(rows, default=lambda number: number.item()), 1)
+
+
+def _content(analysis: Analysis) -> bytes:
+    graph = analysis.parse.graph
+    return msgpack.packb(
+        (
+            analysis.text,
+            analysis.language,
+            analysis.tokens,
+            analysis.vector.tobytes(),
+            analysis.word_vectors.tobytes(),
+            graph and (graph.concepts, graph.edges, graph.attributes, graph.root, graph.spans),
+        ),
+        default=lambda number: number.item(),
+    )
+
+
+def _code_stamps() -> Iterator[tuple[str, int, int]]:
+    """Stamp the scoring code, so that someone who edits a signal never sees stale scores."""
+    root = Path(__file__).resolve().parent.parent
+    for package in ("graphs", "parsers/lexicon", "hybrid"):
+        for path in sorted((root / package).rglob("*.py")):
+            status = path.stat()
+            yield path.name, status.st_size, status.st_mtime_ns

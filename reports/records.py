@@ -1,0 +1,135 @@
+"""Findings as plain records, in the form that the output files hold."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.document import Document, Sentence, Span
+from quasiphrase.hybrid.comparison import WordLink
+from quasiphrase.hybrid.findings import Findings, Match, Passage
+
+FORMAT_VERSION = 1
+RUN_FORMAT = "quasiphrase-run"
+
+Record = dict[str, Any]
+
+
+def json_line(record: Record) -> str:
+    """Return *record* as JSON that no reader will take for more than one line."""
+    line = json.dumps(record, ensure_ascii=False)
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line
+
+
+def match_record(match: Match) -> Record:
+    """Return one line of ``matches.jsonl``."""
+    comparison = match.comparison
+    return {
+        "suspect": _sentence(match.suspect),
+        "source": _sentence(match.source),
+        "rank": match.rank,
+        "score": match.score,
+        "wording": round(comparison.wording, 6),
+        "fdr": None if match.fdr is None else round(match.fdr, 6),
+        "quotation": match.quotation,
+        "signals": {
+            name: None if value is None else round(value, 6)
+            for name, value in comparison.signals.items()
+        },
+        # Rounded any further, they would no longer sum to the logit of the score.
+        "contributions": {name: round(term, 10) for name, term in comparison.contributions.items()},
+        "links": [_link(match, link) for link in comparison.links],
+        "also_at": [_place(sentence) for sentence in match.also_at],
+        "version": FORMAT_VERSION,
+    }
+
+
+def passage_record(passage: Passage, suspect: Document, source: Document) -> Record:
+    """Return one line of ``passages.jsonl``."""
+    return {
+        "suspect": _stretch(suspect, passage.suspect_span),
+        "source": _stretch(source, passage.source_span),
+        "score": passage.score,
+        "matches": [
+            {
+                "suspect": [match.suspect.start, match.suspect.end],
+                "source": [match.source.start, match.source.end],
+                "score": match.score,
+            }
+            for match in passage.matches
+        ],
+        "version": FORMAT_VERSION,
+    }
+
+
+def run_record(findings: Findings, saved_texts: Mapping[tuple[str, str], str]) -> Record:
+    """Return ``run.json``. *saved_texts* names the file of each (side, document) that has one."""
+    sides = {"suspect": findings.suspect, "source": findings.source}
+    return {
+        "format": RUN_FORMAT,
+        "version": FORMAT_VERSION,
+        "settings": dict(findings.settings),
+        "versions": dict(findings.versions),
+        "counts": dict(findings.counts),
+        "warnings": list(findings.warnings),
+        "seconds": {stage: round(seconds, 3) for stage, seconds in findings.seconds.items()},
+        "sources": [asdict(verdict) for verdict in findings.sources],
+        "chance": findings.chance and asdict(findings.chance),
+        "documents": [
+            {"side": side, **_document(document), "text": saved_texts.get((side, document.name))}
+            for side, corpus in sides.items()
+            for document in corpus.documents
+        ],
+    }
+
+
+def _place(sentence: Sentence) -> Record:
+    location = sentence.location
+    optional = {
+        "chapter": location.chapter,
+        "page": location.page,
+        "line": location.line,
+        "part": sentence.part if sentence.part != "body" else None,
+        "foreign": sentence.foreign,
+    }
+    return {
+        "document": sentence.document,
+        "start": sentence.start,
+        "end": sentence.end,
+        **{name: value for name, value in optional.items() if value is not None},
+    }
+
+
+def _sentence(sentence: Sentence) -> Record:
+    return {**_place(sentence), "language": sentence.language, "text": sentence.text}
+
+
+def _stretch(document: Document, span: Span) -> Record:
+    start, end = span
+    return {"document": document.name, "start": start, "end": end, "text": document.text[start:end]}
+
+
+def _link(match: Match, link: WordLink) -> Record:
+    record = {
+        "suspect": _word(match.suspect, match.comparison.suspect, link.suspect),
+        "source": _word(match.source, match.comparison.source, link.source),
+        "kind": link.kind,
+    }
+    return {**record, "path": link.path} if link.path else record
+
+
+def _word(sentence: Sentence, analysis: Analysis, index: int) -> list[int]:
+    token = analysis.tokens[index]
+    return list(sentence.original_span((token.start, token.end)))
+
+
+def _document(document: Document) -> Record:
+    facts = ("path", "checksum", "format", "encoding", "language", "author", "title", "date")
+    return {
+        "document": document.name,
+        **{fact: getattr(document, fact) for fact in facts},
+        "words_left_out": document.omitted_words(),
+    }

@@ -1,0 +1,64 @@
+"""Matches as tables: ``matches.csv``, and the lines that `score` prints."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+from quasiphrase.data.document import Sentence
+from quasiphrase.hybrid.findings import Match
+from quasiphrase.reports.cells import spreadsheet_text
+
+_SIDES = ("suspect", "source")
+_PLACE_COLUMNS = ("document", "location", "start", "end")
+
+Cell = str | int | float | None
+
+
+def write_csv(
+    file: TextIO, matches: Iterable[Match], signals: Sequence[str], decimal_comma: bool = False
+) -> None:
+    """Write one row a match, as a spreadsheet set to either kind of decimal mark reads it."""
+    writer = csv.writer(file, delimiter=";" if decimal_comma else ",")
+    places = [f"{side}_{column}" for side in _SIDES for column in _PLACE_COLUMNS]
+    leading = ["score", "rank", "wording", "fdr", "suspect_text", "source_text"]
+    writer.writerow([*leading, *places, "also_at", "quotation", *signals])
+    for match in matches:
+        cells = [
+            *(match.score, match.rank, match.comparison.wording, match.fdr),
+            *(match.suspect.text, match.source.text),
+            *_place(match.suspect),
+            *_place(match.source),
+            " | ".join(f"{s.document} {s.location or ''} [{s.start}]" for s in match.also_at),
+            match.quotation,
+            *(match.comparison.signals.get(name) for name in signals),
+        ]
+        writer.writerow([_format(cell, decimal_comma) for cell in cells])
+
+
+def score_header(signals: Sequence[str]) -> str:
+    """Return the first line of a table of scored pairs."""
+    return "\t".join(["id", "score", "wording", *signals, "sentence1", "sentence2"])
+
+
+def score_line(name: str, match: Match, signals: Sequence[str]) -> str:
+    """Return one line of that table. A signal that could not be computed is an empty cell."""
+    comparison = match.comparison
+    numbers = [match.score, comparison.wording, *map(comparison.signals.get, signals)]
+    cells = [name, *numbers, match.suspect.text, match.source.text]
+    return "\t".join(_format(cell) for cell in cells)
+
+
+def _place(sentence: Sentence) -> tuple[Cell, ...]:
+    part = sentence.part if sentence.part != "body" else ""
+    location = ", ".join(filter(None, [str(sentence.location), part]))
+    return sentence.document, location, sentence.start, sentence.end
+
+
+def _format(cell: Cell, decimal_comma: bool = False) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, str):
+        return spreadsheet_text(cell)
+    if isinstance(cell, int):
+        return str(cell)
+    return f"{cell:.6f}".replace(".", "," if decimal_comma else ".")

@@ -1,0 +1,32 @@
+"""Build hybrid/assets/scripture.bin, the table by which Bible quotations are recognised.
+
+    bible -f gen1:1-rev22:21 > kjv.txt      # Debian's bible-kjv
+    python scripts/build_scripture.py kjv.txt DATA/retrieval/*/{corpus,queries}.jsonl
+
+A text file has one verse a line, after its reference. A JSONL file has one a record, as `text`.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from quasiphrase.hybrid.reuse.scripture import Scripture
+
+TARGET = Path(__file__).parent.parent / "hybrid" / "assets" / "scripture.bin"
+
+
+def read_verses(path: Path) -> Iterator[str]:
+    for line in path.read_text(encoding="utf-8").splitlines():
+        yield json.loads(line)["text"] if path.suffix == ".jsonl" else line.partition(" ")[2]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bibles", nargs="+", type=Path)
+    verses = (verse for path in parser.parse_args().bibles for verse in read_verses(path))
+    TARGET.write_bytes(Scripture.build(verses).to_bytes())
+
+
+if __name__ == "__main__":
+    main()

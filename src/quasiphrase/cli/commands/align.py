@@ -1,0 +1,57 @@
+"""`quasiphrase align`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quasiphrase.cli import analysis, ranking, reading
+
+
+def align(
+    pairs: Annotated[Path, typer.Argument(help="Lines of a suspect file's name and a source's.")],
+    src_dir: Annotated[Path, typer.Argument(help="The folder of source documents.")],
+    susp_dir: Annotated[Path, typer.Argument(help="The folder of suspect documents.")],
+    output: ranking.Output,
+    language: reading.LanguageOption = None,
+    suspect_language: ranking.SuspectLanguage = None,
+    source_language: ranking.SourceLanguage = None,
+    encoding: reading.EncodingOption = None,
+    ranker: ranking.Ranker = None,
+    encoder: analysis.Encoder = None,
+    parser: analysis.Parser = None,
+    conllu: analysis.Conllu = None,
+    device: analysis.Device = "auto",
+    precision: analysis.Precision = "int8",
+    no_cache: analysis.NoCache = False,
+    scheduler: analysis.Scheduler = None,
+) -> None:
+    """Write the reworked passages of each listed pair as PAN's XML."""
+    from quasiphrase.hybrid.engine import Engine
+    from quasiphrase.hybrid.reuse.alignment import aligned_spans
+    from quasiphrase.hybrid.reuse.file_pairs import rank_file_pairs
+    from quasiphrase.hybrid.reuse.ranking import Searcher
+    from quasiphrase.parsers.corpus import ReadOptions
+    from quasiphrase.reports import pan
+    from quasiphrase.reports.output import check_writable
+
+    listed = pan.read_pairs(pairs)
+    check_writable(output)
+    service = analysis.analysis_service(
+        encoder, parser, conllu, device, precision, no_cache, scheduler
+    )
+    rankings = rank_file_pairs(
+        Searcher(Engine(ranker), service),
+        [(susp_dir / pair.suspect, src_dir / pair.source) for pair in listed],
+        ReadOptions(language=suspect_language or language, encoding=encoding, keep_all=True),
+        ReadOptions(language=source_language or language, encoding=encoding, keep_all=True),
+    )
+    found = [aligned_spans(ranked) if ranked else [] for ranked in rankings]
+    for pair, spans in zip(listed, found, strict=True):
+        pan.write_detections(output, pair, spans)
+    print(f"Pairs: {len(listed):,}. Passages: {sum(map(len, found)):,}. Written to {output}")
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command to *app*."""
+    app.command()(align)

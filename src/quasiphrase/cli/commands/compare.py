@@ -1,0 +1,61 @@
+"""`quasiphrase compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quasiphrase.cli import analysis, ranking, reading
+
+
+def compare(
+    one: Annotated[str, typer.Argument(help="The sentence that may be a reworking.")],
+    other: Annotated[str, typer.Argument(help="The sentence that it may rework.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the match record.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a page with the two graphs.")
+    ] = None,
+    language: reading.LanguageOption = None,
+    language1: ranking.Language1 = None,
+    language2: ranking.Language2 = None,
+    signals: ranking.Signals = None,
+    ranker: ranking.Ranker = None,
+    encoder: analysis.Encoder = None,
+    parser: analysis.Parser = None,
+    conllu: analysis.Conllu = None,
+    device: analysis.Device = "auto",
+    precision: analysis.Precision = "int8",
+    no_cache: analysis.NoCache = False,
+) -> None:
+    """Score one pair of sentences, and explain the score."""
+    from rich.console import Console
+
+    from quasiphrase import api
+    from quasiphrase.data.atomic import write_text
+    from quasiphrase.reports.records import json_line
+    from quasiphrase.reports.terminal import pair_view
+
+    matcher = api.Matcher(
+        ranker=ranker,
+        signals=signals,
+        encoder=encoder,
+        parser=parser,
+        conllu=conllu,
+        device=device,
+        precision=precision,
+        cache=not no_cache,
+    )
+    pair = api.compare(
+        one, other, language=language, language1=language1, language2=language2, matcher=matcher
+    )
+    if html:
+        write_text(html, pair.to_html())
+    if as_json:
+        print(json_line(pair.to_dict()))
+    else:
+        Console(highlight=False).print(pair_view(pair))
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command to *app*."""
+    app.command()(compare)

@@ -1,0 +1,75 @@
+"""`quasiphrase score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quasiphrase.cli import analysis, ranking, reading
+
+ColumnName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The header of this sentence's column.")
+]
+
+
+def score(
+    pairs: Annotated[Path, typer.Argument(help="A table with columns sentence1 and sentence2.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print a match record a line.")] = False,
+    column1: ColumnName = None,
+    column2: ColumnName = None,
+    language: reading.LanguageOption = None,
+    language1: ranking.Language1 = None,
+    language2: ranking.Language2 = None,
+    encoding: reading.EncodingOption = None,
+    signals: ranking.Signals = None,
+    ranker: ranking.Ranker = None,
+    encoder: analysis.Encoder = None,
+    parser: analysis.Parser = None,
+    conllu: analysis.Conllu = None,
+    device: analysis.Device = "auto",
+    precision: analysis.Precision = "int8",
+    no_cache: analysis.NoCache = False,
+    scheduler: analysis.Scheduler = None,
+) -> None:
+    """Score each pair of a table, in order, and print TSV."""
+    from quasiphrase import api
+    from quasiphrase.data.tables import ID, SENTENCE1, SENTENCE2, read_table
+    from quasiphrase.errors import InputError
+    from quasiphrase.reports.records import json_line
+    from quasiphrase.reports.spreadsheet import score_header, score_line
+
+    columns = [SENTENCE1.named(column1, "--column1"), SENTENCE2.named(column2, "--column2"), ID]
+    rows = read_table(pairs, columns, encoding=encoding).rows
+    if not rows:
+        raise InputError("has no pairs below its header.", pairs)
+    matcher = api.Matcher(
+        ranker=ranker,
+        signals=signals,
+        encoder=encoder,
+        parser=parser,
+        conllu=conllu,
+        device=device,
+        precision=precision,
+        cache=not no_cache,
+        scheduler=scheduler,
+    )
+    scored = api.score(
+        ((row["sentence1"], row["sentence2"]) for row in rows),
+        language=language,
+        language1=language1,
+        language2=language2,
+        matcher=matcher,
+    )
+    names = list(scored[0].signals)
+    if not as_json:
+        print(score_header(names))
+    for number, (row, pair) in enumerate(zip(rows, scored, strict=True), 1):
+        name = row["id"] or str(number)
+        print(
+            json_line({"id": name, **pair.to_dict()}) if as_json else score_line(name, pair, names)
+        )
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command to *app*."""
+    app.command()(score)

@@ -1,0 +1,68 @@
+"""What `find` and `demo` print when they finish."""
+
+import webbrowser
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from quasiphrase.data.progress import warn
+from quasiphrase.hybrid.findings import Findings
+from quasiphrase.reports.output import REPORT, RUN
+from quasiphrase.reports.summary import overall_verdict
+from quasiphrase.reports.terminal import pair_line
+
+_BEST, _SOURCES, _WARNINGS = 5, 5, 10
+
+
+def show(findings: Findings, folder: Path, open_report: bool = False) -> None:
+    """Print the best matches, the verdicts, an account of the run and the report's path."""
+    for warning in findings.warnings[:_WARNINGS]:
+        warn(warning)
+    if (more := len(findings.warnings) - _WARNINGS) > 0:
+        warn(f"{more:,} more warnings are in {folder / RUN}.")
+    console = Console(markup=False, highlight=False, emoji=False)
+    best = [match for match in findings.matches if match.rank == 1][:_BEST]
+    if best:
+        nothing = findings.chance is not None and findings.chance.threshold is None
+        title = "Best matches (none stands out from chance)" if nothing else "Best matches"
+        console.print(Text(title, style="bold"))
+    for match in best:
+        console.print(pair_line(match), "")
+    console.print(Text(overall_verdict(findings.sources), style="bold"))
+    for line in (*_verdicts(findings), "", *_account(findings), f"Report: {folder / REPORT}"):
+        console.print(line, soft_wrap=True)
+    if open_report and not webbrowser.open((folder / REPORT).resolve().as_uri()):
+        warn("No browser could be started. Open the report by hand.")
+
+
+def _verdicts(findings: Findings) -> Iterator[str]:
+    for verdict in findings.sources[:_SOURCES]:
+        yield f"  {verdict.document}: {verdict.reason}"
+    if (more := len(findings.sources) - _SOURCES) > 0:
+        yield f"  {more:,} more sources are in {RUN}."
+
+
+def _account(findings: Findings) -> Iterator[str]:
+    parses: Counter[str] = Counter()
+    for side in ("suspect", "source"):
+        counts = findings.counts[side]
+        parses.update(counts["parses"])
+        line = (
+            f"{side.capitalize()}: {_many(counts['sentences'], 'sentence')} in "
+            f"{_many(counts['documents'], 'document')} ({', '.join(counts['languages'])})."
+        )
+        if left_out := counts["words_left_out"]:
+            line += f" Left out: {_many(sum(left_out.values()), 'word')} ({', '.join(left_out)})."
+        yield line
+    yield f"Meaning graphs: {', '.join(f'{count:,} {status}' for status, count in parses.items())}."
+    kept = f"Kept: {len(findings.matches):,} matches, {_many(len(findings.passages), 'passage')}."
+    yield kept.replace(" 1 matches", " 1 match")
+    if not findings.settings["conceptnet"]:
+        yield "For more links between words, add ConceptNet: quasiphrase resources add conceptnet"
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
