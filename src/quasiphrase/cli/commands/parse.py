@@ -1,0 +1,105 @@
+"""`quasiphrase parse`."""
+
+from collections import Counter
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from quasiphrase.cli import analysis, reading
+
+if TYPE_CHECKING:
+    from quasiphrase.data.document import Sentence
+    from quasiphrase.parsers.service import AnalysisService
+
+
+class Format(StrEnum):
+    """What is printed for each sentence."""
+
+    PENMAN = "penman"
+    CONLLU = "conllu"
+    TEXT = "text"
+    JSONL = "jsonl"
+
+
+def parse(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files or folders.")],
+    form: Annotated[
+        Format,
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            help="AMR graphs, dependency trees, or just the sentences, to parse elsewhere.",
+        ),
+    ] = Format.PENMAN,
+    dataset: Annotated[
+        bool,
+        typer.Option("--dataset", help="FILE is what score or evaluate reads, such as pairs."),
+    ] = False,
+    no_split: reading.NoSplitOption = False,
+    language: reading.LanguageOption = None,
+    encoding: reading.EncodingOption = None,
+    start: reading.StartOption = None,
+    end: reading.EndOption = None,
+    text_column: reading.TextColumnOption = None,
+    keep_all: reading.KeepAllOption = False,
+    parser: analysis.Parser = None,
+    conllu: analysis.Conllu = None,
+    device: analysis.Device = "auto",
+    precision: analysis.Precision = "int8",
+    no_cache: analysis.NoCache = False,
+    scheduler: analysis.Scheduler = None,
+) -> None:
+    """Print the AMR graph or the dependency tree of each sentence."""
+    from quasiphrase.data.progress import warn
+    from quasiphrase.parsers.corpus import ReadOptions, read_corpus
+    from quasiphrase.parsers.export import dataset_sentences, is_pair_table
+
+    if dataset or (not text_column and all(is_pair_table(file, encoding) for file in files)):
+        sentences = [one for file in files for one in dataset_sentences(file, language, encoding)]
+    else:
+        options = ReadOptions(
+            language, encoding, not no_split, start, end, text_column=text_column, keep_all=keep_all
+        )
+        corpus = read_corpus(files, options)
+        for warning in corpus.warnings:
+            warn(warning)
+        sentences = list(corpus.sentences)
+    if form in (Format.TEXT, Format.JSONL):
+        _print_sentences(sentences, form)
+    else:
+        choices = (parser, conllu, device, precision, no_cache, scheduler)
+        _print_parses(sentences, form, analysis.analysis_service(None, *choices))
+
+
+def _print_sentences(sentences: list["Sentence"], form: Format) -> None:
+    import json
+
+    from quasiphrase.parsers.export import exported_text, sentence_ids
+
+    for name, sentence in zip(sentence_ids(sentences), sentences, strict=True):
+        record = {"id": name, "text": exported_text(sentence), "language": sentence.language}
+        print(json.dumps(record, ensure_ascii=False) if form is Format.JSONL else record["text"])
+
+
+def _print_parses(sentences: list["Sentence"], form: Format, service: "AnalysisService") -> None:
+    from quasiphrase.parsers.amr.precomputed import write_parse
+    from quasiphrase.parsers.conllu import write_tree
+    from quasiphrase.parsers.export import exported_text, sentence_ids
+
+    analyses = service.analyse(sentences)
+    for name, sentence, found in zip(sentence_ids(sentences), sentences, analyses, strict=True):
+        if form is Format.CONLLU:
+            print(write_tree(name, found.text, found.tokens), end="\n\n")
+        else:
+            print(write_parse(name, exported_text(sentence), found.text, found.parse), end="\n\n")
+    if form is Format.PENMAN:
+        counts = Counter(found.parse.status for found in analyses)
+        tally = ", ".join(f"{counts[status]:,} {status}" for status in ("ok", "repaired", "failed"))
+        typer.echo(f"Parses: {tally}.", err=True)
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command to *app*."""
+    app.command()(parse)
