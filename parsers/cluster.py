@@ -47,23 +47,26 @@ class Cluster:
     def _gather(
         self, client: Any, waiting: Iterator[Chunk]
     ) -> Iterator[tuple[Chunk, list[Analysis]]]:
-        from distributed import wait
+        from distributed import as_completed
 
         if not client.nthreads():
             warn(f"The cluster at {self._address} has no workers yet. Waiting for one.")
-        running: dict[Any, Chunk] = {}
+        running: dict[str, Chunk] = {}
+        finished = as_completed(loop=client.loop)
         while True:
             room = _CHUNKS_A_THREAD * max(sum(client.nthreads().values()), 1) - len(running)
             for chunk in islice(waiting, max(room, 0)):
+                key = f"analyse-{uuid.uuid4()}"
                 task = codec.pack((self._settings, self._versions, chunk))
-                running[client.submit(analyse_task, task, key=f"analyse-{uuid.uuid4()}")] = chunk
+                finished.add(client.submit(analyse_task, task, key=key))
+                running[key] = chunk
             if not running:
                 return
-            for future in wait(list(running), return_when="FIRST_COMPLETED").done:
-                refusal, analyses = codec.unpack(future.result())
-                if refusal:
-                    raise ResourceError(f"A worker at {self._address} cannot go on: {refusal}")
-                yield running.pop(future), [codec.decode(analysis) for analysis in analyses]
+            future = next(finished)
+            refusal, analyses = codec.unpack(future.result())
+            if refusal:
+                raise ResourceError(f"A worker at {self._address} cannot go on: {refusal}")
+            yield running.pop(future.key), [codec.decode(analysis) for analysis in analyses]
 
     def _connect(self) -> Any:
         try:

@@ -45,6 +45,8 @@ class AnalysisService:
         """Distinct sentences so far, by where their analysis came from."""
         self._cache = Cache() if cache is True else cache or None
         self._scheduler = scheduler
+        self.batch_size = CHUNK_SENTENCES * (256 if scheduler else 32)
+        """How many sentences of a long stream to ask for at once, to keep every worker busy."""
 
     def analyse(
         self, sentences: Sequence[Sentence], advance: Advance | None = None

@@ -6,7 +6,6 @@ can be worked out again, so no fault of the cache ever stops a run: it is report
 
 import hashlib
 import json
-import math
 import sqlite3
 import time
 import zlib
@@ -20,7 +19,6 @@ from quasiphrase.data.home import home
 from quasiphrase.data.progress import warn
 
 DEFAULT_LIMIT = 4_000_000_000
-SMALLEST_LIMIT = 1_000_000
 
 # The version is in the names, so that releases with different formats never meet.
 _STORE = "store-v1.sqlite3"
@@ -146,14 +144,12 @@ class Cache:
         limit = self.limit
         if _bytes_in_use(store) <= limit:
             return
-        while (size := _bytes_in_use(store)) > limit * _FILL:
-            (entries,) = store.execute("SELECT count(*) FROM entries").fetchone()
-            if not entries:
-                return
-            # Entries differ in size, so go by small steps.
-            count = min(math.ceil(entries * (1 - limit * _FILL / size)), _KEYS_A_QUERY)
-            oldest = "SELECT rowid FROM entries ORDER BY used, rowid LIMIT ?"
-            store.execute(f"DELETE FROM entries WHERE rowid IN ({oldest})", (count,))
+        query = "SELECT rowid FROM entries ORDER BY used, rowid LIMIT ?"
+        while oldest := store.execute(query, (_KEYS_A_QUERY,)).fetchall():
+            for (row,) in oldest:
+                if _bytes_in_use(store) <= limit * _FILL:
+                    return
+                store.execute("DELETE FROM entries WHERE rowid = ?", (row,))
 
     @contextmanager
     def _tolerant(self) -> Iterator[None]:

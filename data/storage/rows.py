@@ -1,11 +1,13 @@
 """Documents, sentences and analyses as rows of a shard's two Parquet tables.
 
-A later release may add a column whose field has a default. It never changes what one means.
+The columns are the fields of `Document` and `Sentence`. So that every index stays readable, a later
+release may add a field that has a default, but never drops one or changes what it means.
 """
 
 from collections.abc import Mapping
-from dataclasses import fields
-from typing import Any
+from dataclasses import fields, is_dataclass
+from types import UnionType
+from typing import Any, get_args, get_origin
 
 import pyarrow as pa
 
@@ -15,40 +17,28 @@ from quasiphrase.data.storage import codec
 
 Row = dict[str, Any]
 
-_REGIONS = pa.list_(pa.struct({"start": pa.int64(), "end": pa.int64(), "label": pa.string()}))
-_REGION_COLUMNS = ("omitted", "parts", "chapters", "pages")
-_LABEL_COLUMNS = ("name", "language", "author", "title", "date", "path", "checksum", "format")
-
-DOCUMENTS = pa.schema(
-    {
-        "number": pa.int32(),
-        "file": pa.string(),
-        **dict.fromkeys((*_LABEL_COLUMNS, "encoding"), pa.string()),
-        "extracted": pa.bool_(),
-        "line": pa.int64(),
-        "text": pa.large_string(),
-        **dict.fromkeys(_REGION_COLUMNS, _REGIONS),
-    }
-)
-SENTENCES = pa.schema(
-    {
-        "document": pa.int32(),
-        "start": pa.int64(),
-        "end": pa.int64(),
-        "text": pa.string(),
-        "clean": pa.string(),
-        "language": pa.string(),
-        "position": pa.int64(),
-        "offsets": pa.list_(pa.int32()),
-        "location": pa.struct({"chapter": pa.string(), "page": pa.string(), "line": pa.int64()}),
-        "part": pa.string(),
-        "foreign": pa.string(),
-        "annotation": pa.binary(),
-        "vector": pa.binary(),
-        "word_vectors": pa.binary(),
-    }
-)
 ANALYSIS_COLUMNS = ("annotation", "vector", "word_vectors")
+
+
+def _arrow_type(kind: Any) -> pa.DataType:
+    if get_origin(kind) is UnionType:  # Every column may be null.
+        return _arrow_type(get_args(kind)[0])
+    if get_origin(kind) is tuple:
+        return pa.list_(_arrow_type(get_args(kind)[0]))
+    if is_dataclass(kind):
+        return pa.struct(_columns(kind))
+    return {str: pa.large_string(), int: pa.int64(), bool: pa.bool_()}[kind]
+
+
+def _columns(kind: Any) -> dict[str, pa.DataType]:
+    return {field.name: _arrow_type(field.type) for field in fields(kind)}
+
+
+DOCUMENTS = pa.schema({"number": pa.int32(), "file": pa.string(), **_columns(Document)})
+SENTENCES = pa.schema(
+    {**_columns(Sentence), "document": pa.int32(), **dict.fromkeys(ANALYSIS_COLUMNS, pa.binary())}
+)
+_REGION_COLUMNS = tuple(one.name for one in fields(Document) if one.type == tuple[Region, ...])
 
 
 def storable(name: str) -> str:
@@ -58,9 +48,9 @@ def storable(name: str) -> str:
 
 def document_row(document: Document, number: int, file: str) -> Row:
     """Return the row of a document, which is the *number*-th of its shard and came from *file*."""
-    row = _values(document) | {"number": number, "file": storable(file)}
+    row = _values(document) | {"number": number, "file": file}
     row |= {column: [_values(region) for region in row[column]] for column in _REGION_COLUMNS}
-    return row | {column: row[column] and storable(row[column]) for column in _LABEL_COLUMNS}
+    return row | {column: storable(text) for column, text in row.items() if isinstance(text, str)}
 
 
 def row_document(row: Row) -> Document:

@@ -76,6 +76,14 @@ class IndexWriter:
             self.add(files, shard.versions, documents, sentences, replacing=shard)
         return [row["name"] for row in removed]
 
+    def remove_files(self, files: Iterable[SourceFile]) -> None:
+        """Take files off the shelf, copying only the shards that they share with others."""
+        unwanted = set(files)
+        places = {storable(file.place) for file in unwanted}
+        for shard in self.manifest.shards:
+            if unwanted.intersection(shard.files):
+                self.remove(shard, lambda row: row["file"] in places)
+
     def commit(self, *, complete: bool) -> None:
         """Make the changes so far visible, and delete what they made useless."""
         self.manifest = replace(self.manifest, complete=complete)

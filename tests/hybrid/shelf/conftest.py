@@ -1,0 +1,14 @@
+import pytest
+
+from quasiphrase.data.storage.cache import Cache
+from quasiphrase.parsers.service import AnalysisService
+
+
+@pytest.fixture(scope="session")
+def shelf_cache(tmp_path_factory):
+    return Cache(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def service(analyser, shelf_cache):
+    return AnalysisService(cache=shelf_cache, analyser=analyser)

@@ -1,0 +1,103 @@
+"""The suspect's own copy, editions, and where else a match stands."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from shelves import GEESE, KING, MILL, write
+
+from quasiphrase.data.sample import essay_path, reworking_path
+from quasiphrase.hybrid import collection
+from quasiphrase.hybrid.findings import Match
+from quasiphrase.hybrid.shelf.indexing import Request, update_index
+from quasiphrase.parsers.corpus import ReadOptions, read_corpus
+
+ESSAY = essay_path().read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def corpus(**texts):
+    paths = [write(Path(f"{name}.txt"), text) for name, text in texts.items()]
+    return read_corpus(paths, ReadOptions(language="en"))
+
+
+def names(found):
+    assert {s.document for s in found.sentences} == {d.name for d in found.documents}
+    return [document.name.removesuffix(".txt") for document in found.documents]
+
+
+def test_copies_are_skipped_with_a_warning_but_borrowers_and_anthologies_are_not():
+    reworking = reworking_path().read_text(encoding="utf-8")
+    source = corpus(
+        essay=ESSAY,
+        renamed=ESSAY,
+        retyped=ESSAY.replace(", ", " , ") + "\n\nThe end of it.",
+        reworking=reworking,
+        anthology=f"{ESSAY}\n\n{reworking}",
+        extract=ESSAY[: len(ESSAY) * 2 // 3],
+    )
+    kept = collection.without_own_copies(read_corpus("essay.txt"), source)
+    assert names(kept) == ["reworking", "anthology", "extract"]
+    assert [note.split()[0] for note in kept.warnings] == [
+        "essay.txt",
+        "renamed.txt",
+        "retyped.txt",
+    ]
+
+
+def test_the_only_source_and_a_borrowed_line_are_kept():
+    assert names(collection.without_own_copies(corpus(a=ESSAY), corpus(b=ESSAY))) == ["b"]
+    kept = collection.without_own_copies(corpus(a=KING), corpus(a=KING, b=KING, c=MILL))
+    assert names(kept) == ["b", "c"]
+
+
+def test_among_several_suspects_each_skips_itself_alone():
+    essays = corpus(ann=MILL, ben=MILL, cara=GEESE)
+    assert collection.own_copies(essays, essays) == {d.name: {d.name} for d in essays.documents}
+    kept = collection.without_own_copies(essays, essays)
+    assert names(kept) == ["ann", "ben", "cara"]
+    assert "its own copy" in kept.warnings[0]
+
+
+def test_an_index_skips_an_earlier_draft_of_the_suspect_file(service):
+    corpus(draft=MILL, geese=GEESE)
+    update_index(Path("shelf"), Request(["draft.txt", "geese.txt"]), service)
+    suspect = corpus(draft=MILL.replace("lantern", "candle"))
+    source, analyses = collection.gather([Path("shelf")], suspect, [], service)
+    assert names(source) == ["geese"]
+    assert [one.text for one in analyses] == [one.clean for one in source.sentences]
+
+
+def test_editions_say_the_same_in_the_same_order(service):
+    essay = [sentence.clean for sentence in read_corpus(essay_path()).sentences][:24]
+    source = corpus(
+        essay=" ".join(essay),
+        scan=" ".join(essay).replace("the", "tbe", 12),
+        with_preface=" ".join([MILL, GEESE, *essay]),
+        backwards=" ".join(essay[::-1]),
+        other=" ".join([MILL, *essay[:2], KING]),
+    )
+    assert collection.editions(source, service.analyse(source.sentences)) == {
+        "essay.txt": ("scan.txt", "with_preface.txt"),
+        "scan.txt": ("essay.txt", "with_preface.txt"),
+        "with_preface.txt": ("essay.txt", "scan.txt"),
+    }
+
+
+def test_a_strong_match_lists_its_near_twins_in_other_documents(service):
+    source = corpus(
+        first="The king pardoned the thief who had stolen his horse.",
+        variant=f"{GEESE} The good king pardoned that thief, who stole his horse.",
+        other=MILL,
+    )
+    suspect = corpus(later=KING).sentences[0]
+    matches = [
+        Match(suspect, source.sentences[place], SimpleNamespace(score=score))
+        for place, score in ((0, 0.9), (1, 0.8), (4, 0.01))
+    ]
+    found = collection.with_elsewhere(matches, source, service.analyse(source.sentences))
+    assert [match.also_at for match in found] == [(source.sentences[4],), (), ()]

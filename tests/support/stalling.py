@@ -1,0 +1,30 @@
+"""The command line with small chunks, hanging at the n-th so that a test can interrupt it there.
+
+Usage: python -m stalling N ARGUMENTS...
+"""
+
+import itertools
+import signal
+import sys
+import time
+
+from quasiphrase.cli.app import main
+from quasiphrase.parsers import service
+from quasiphrase.parsers.analyser import Analyser
+
+CHUNK = 8
+
+if __name__ == "__main__":
+    last, chunks, analyse = int(sys.argv.pop(1)), itertools.count(1), Analyser.analyse
+
+    def analyse_or_hang(self, utterances):
+        if next(chunks) == last:
+            print("hanging", flush=True)
+            time.sleep(3600)
+        return analyse(self, utterances)
+
+    Analyser.analyse = analyse_or_hang
+    service.CHUNK_SENTENCES = CHUNK
+    # A shell's background jobs ignore Ctrl-C, and pass that on.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    main()
