@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 
 import py3langid
 from langcodes import standardize_tag, tag_is_valid
@@ -58,14 +59,18 @@ def detect_language(text: str, expected: str | None = None) -> str:
 
 
 def _likeliest(text: str, expected: str | None) -> str:
-    if not _WORD.search(text):
+    ranked = py3langid.rank(text)
+    lead = ranked[0][1]
+    if lead == ranked[-1][1] or not _WORD.search(text):
         return expected or DEFAULT_LANGUAGE
+    reach = lead - _EXPECTED_ODDS - _TAGGED[DEFAULT_LANGUAGE]
     odds = {
         code: score + _prior(code) + _EXPECTED_ODDS * (code == expected)
-        # With no evidence at all the detector's scores are a floor that would swallow the priors.
-        for code, score in ((code, max(score, -1e6)) for code, score in py3langid.rank(text))
+        for code, score in takewhile(lambda entry: entry[1] >= reach, ranked)
         if code not in _LOOKALIKES
     }
+    if not odds:
+        return next(code for code, _ in ranked if code not in _LOOKALIKES)
     return max(odds, key=odds.__getitem__)
 
 
@@ -88,7 +93,7 @@ class ForeignFinder:
         if sum(map(len, words)) < self._FEWEST_LETTERS:
             return None
         # Most sentences are settled by their small words, far faster than by the detector.
-        if sum(word in self._common_words for word in words) >= max(2, 0.2 * len(words)):
+        if sum(word in self._common_words for word in words) >= max(2, 0.15 * len(words)):
             return None
         found = detect_language(sentence, self.language)
         return None if found == self.language else found

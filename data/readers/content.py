@@ -110,7 +110,8 @@ def decode(data: bytes, path: StrPath, encoding: str | None = None) -> tuple[str
         text = data.decode(encoding)
     except UnicodeError:
         raise InputError(f"this is not {encoding} text; name its --encoding", path) from None
-    return _LINE_END.sub("\n", text.removeprefix("\ufeff")), codecs.lookup(encoding).name
+    name = "ascii" if len(text) == len(data) and text.isascii() else codecs.lookup(encoding).name
+    return _LINE_END.sub("\n", text.removeprefix("\ufeff")), name
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:

@@ -106,7 +106,7 @@ class _Layout:
         self._body_size = size if characters > sizes.total() / 2 else None
         self._pieces: list[str] = []
         self._length = 0
-        self._headings: list[Region] = []
+        self._omitted: list[Region] = []
 
     def document(self, path: str, author: str | None, title: str | None) -> Document:
         starts: list[tuple[int, str | None]] = []
@@ -118,8 +118,11 @@ class _Layout:
             self._write_lines(body)
             footnotes += [(page.label, note) for note in notes]
         body_end = self._length
+        self._write("\f" if footnotes else "")
         for label, note in footnotes:
             starts.append((self._length, label))
+            if number := _NOTE_NUMBER.match(note):
+                self._omit(1 + len(number[0].rstrip()), regions.NOTE_MARKER)
             self._write(f"\n{note}\n")
         return Document(
             path,
@@ -129,7 +132,7 @@ class _Layout:
             title,
             format="pdf",
             extracted=True,
-            omitted=tuple(self._headings),
+            omitted=tuple(self._omitted),
             parts=regions.flatten([Region(body_end, self._length, regions.NOTES)]),
             pages=regions.successive(starts, self._length),
         )
@@ -138,6 +141,10 @@ class _Layout:
         self._pieces.append(text)
         self._length += len(text)
 
+    def _omit(self, length: int, label: str) -> None:
+        """Leave out the characters that are written next."""
+        self._omitted.append(Region(self._length, self._length + length, label))
+
     def _write_lines(self, lines: list[_Line]) -> None:
         drops = [above.baseline - line.baseline for above, line in pairwise(lines)]
         usual = min((drop for drop in drops if drop > 0.8 * (self._body_size or 1e9)), default=1e9)
@@ -145,8 +152,7 @@ class _Layout:
         for line, drop in zip(lines, [0, *drops], strict=False):
             self._write("\n" if drop > _PARAGRAPH_GAP * usual else "")
             if self._is_large(line) and len(line.text) > 1 and not large_print:
-                end = self._length + len(line.text)
-                self._headings.append(Region(self._length, end, regions.HEADING))
+                self._omit(len(line.text), regions.HEADING)
             self._write(f"{line.text}\n")
 
     def _is_large(self, line: _Line) -> bool:

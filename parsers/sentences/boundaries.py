@@ -20,7 +20,9 @@ _CANDIDATE = re.compile(
     re.VERBOSE,
 )
 _LAST_TOKEN = re.compile(r"(?:[&\w][\w\u0300-\u036f]*\.)*[&\w][\w\u0300-\u036f]*$")
-_NEXT_TOKEN = re.compile(rf"""[\s{QUOTES}(\[_*¿¡—―–.…-]*+([^\W_][\w\u0300-\u036f]*)(\.?)""")
+_NEXT_TOKEN = re.compile(
+    rf"""[\s{QUOTES}(\[_*¿¡—―–.…-]*+((?:&(?=c\b))?[^\W_][\w\u0300-\u036f]*)(\.?)"""
+)
 _LONE_QUOTE = re.compile(r'\s+"(?=\s|$)')
 _GREEK_QUESTION = re.compile("[;\u037e](?=\\s)")
 _SHORTEST_BY_DASH = 4
@@ -54,7 +56,7 @@ def _stop_ends_sentence(text: str, match: re.Match[str], vocabulary: Vocabulary)
     following = _NEXT_TOKEN.match(text, match.end())
     if not following:
         return text[match.end() : match.end() + 1].isspace()
-    word, stop = following[1].rstrip("_"), match["stop"]
+    word, stop = following[1].strip("_&"), match["stop"]
     before = _LAST_TOKEN.search(text, max(match.start() - 30, 0), match.start())
     token = before[0].strip("_") if before else ""
     if not match["dash"] and not text[match.end()].isspace():

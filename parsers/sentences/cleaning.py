@@ -28,6 +28,7 @@ _IRREGULAR = re.compile(
     )""",
     re.VERBOSE,
 )
+_LEAD_IN = re.compile(r"[\s_—–-]*+['\"“‘«.]{0,3}+\s*+")
 _HEAD = re.compile(r"[^\W\d_]+$")
 _TAIL = re.compile(r"[^\W\d_]+")
 
@@ -49,8 +50,8 @@ def clean_text(text: str, vocabulary: Vocabulary) -> tuple[str, tuple[int, ...]]
         start, end = match.span()
         length += start - done
         plain = _plain_form(match, vocabulary)
-        if length == 0:
-            plain = "" if match.lastgroup in ("dash", "space") else plain
+        if match.lastgroup in ("dash", "space") and _LEAD_IN.fullmatch(text, 0, start):
+            plain = ""
         elif start == done and "".join(pieces[-3:]).endswith(" "):
             plain = plain.lstrip()
         pieces += [text[done:start], plain]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from quasiphrase.data.document import Span
 from quasiphrase.data.readers.layout.markers import BULLET
 from quasiphrase.data.readers.layout.sheet import (
+    STOPS,
     Block,
     Line,
     blocks,
@@ -13,23 +14,41 @@ from quasiphrase.data.readers.layout.sheet import (
     last_mark,
     read_lines,
 )
+from quasiphrase.parsers.sentences.cleaning import VANISHED
 from quasiphrase.parsers.sentences.words import UNSPACED, WordLists
 
 _BULLET = re.compile(rf"(?:{BULLET})\s+(?=\S)")
 _FIRST_LETTER = re.compile(r"[^\W_]")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n\s*+(\S)")
+_PAGE_TURN = re.compile(rf"\f|\n *+{VANISHED}++ *+\n")
+_FEWEST_STRAYS = 20
 _WIDEST_WRAP = 130
+_FULL_LINE = 60
 _NARROWEST_WRAP = 25
 
 
-def passages(text: str, lists: WordLists) -> Iterator[Span]:
+def has_stray_blank_lines(text: str) -> bool:
+    """Whether blank lines so often fall inside sentences, as in a scan, that they mean nothing."""
+    breaks = [match[1] for match in _BLANK_LINE.finditer(text)]
+    inside = sum(map(str.islower, breaks))
+    return max(_FEWEST_STRAYS, 0.15 * len(breaks)) <= inside < 0.9 * len(breaks)
+
+
+def passages(text: str, lists: WordLists, scanned: bool) -> Iterator[Span]:
     """Yield the paragraphs, stanzas and list items of *text*, less their bullets."""
     start: int | None = None
     found = list(blocks(read_lines(text)))
     for place, block in enumerate(found):
         bulleted = _bullets(block)
         breaks = _hard_breaks(block, bulleted, lists)
-        following = found[place + 1] if place + 1 < len(found) else None
-        breaks.append(following is None or not _runs_on(text, block, following, lists))
+        if place + 1 == len(found):
+            breaks.append(True)
+        elif scanned:
+            breaks.append(
+                bool(_BULLET.match(found[place + 1][0].text)) and ends_sentence(block[-1].text)
+            )
+        else:
+            breaks.append(not _runs_on(text, block, found[place + 1], lists))
         for line, bullet, closes in zip(block, bulleted, breaks, strict=True):
             if start is None:
                 start = line.start + bullet
@@ -41,12 +60,15 @@ def passages(text: str, lists: WordLists) -> Iterator[Span]:
 def _bullets(block: Block) -> list[int]:
     """Return the length of each line's bullet or number, or 0."""
     matches = [_BULLET.match(line.text) for line in block]
-    lengths = []
+    lengths: list[int] = []
     for place, match in enumerate(matches):
         before = block[place - 1].text if place else "."
         listed = any(matches[max(place - 1, 0) : place]) or any(matches[place + 1 : place + 2])
-        begins = ends_sentence(before) or before.endswith(":") or listed or any(lengths)
-        lengths.append(match.end() if match and begins else 0)
+        if match and not (listed or any(lengths)):
+            # A number that wrapping has brought to the margin follows a full line.
+            full = place and len(before) > _FULL_LINE and before[-1] != ":"
+            match = match if last_mark(before) in STOPS + ":" and not full else None
+        lengths.append(match.end() if match else 0)
     return lengths
 
 
@@ -112,11 +134,11 @@ def _runs_on(text: str, block: Block, following: Block, lists: WordLists) -> boo
         return False
     if last.text[-2:-1].isalpha() and _leads_on(last.text, lists):
         return True
-    long_enough = len(block) > 1 or len(last.text) >= _NARROWEST_WRAP
+    page_turns = _PAGE_TURN.search(text, last.end, after.start) is not None
+    long_enough = page_turns or len(block) > 1 or len(last.text) >= _NARROWEST_WRAP
     if _starts_small(after.text):
         return mark in ",;:" or (long_enough and not _BULLET.match(block[0].text))
     width = max(len(line.text) for line in block)
     wrapped = any(_starts_small(line.text) for line in block) and width < _WIDEST_WRAP
-    page_turns = "\f" in text[last.end : after.start] or after.start - last.end > 12
     full = len(last.text) >= max(0.7 * width, _NARROWEST_WRAP)
     return (mark.isalpha() or mark == ",") and wrapped and full and (page_turns or mark != ",")

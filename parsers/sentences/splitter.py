@@ -12,7 +12,7 @@ from quasiphrase.errors import LimitError
 from quasiphrase.parsers.languages import ForeignFinder
 from quasiphrase.parsers.sentences.boundaries import sentence_spans
 from quasiphrase.parsers.sentences.cleaning import VANISHED, clean_text
-from quasiphrase.parsers.sentences.flow import passages
+from quasiphrase.parsers.sentences.flow import has_stray_blank_lines, passages
 from quasiphrase.parsers.sentences.units import divide_long, join_scraps
 from quasiphrase.parsers.sentences.words import Vocabulary, WordLists
 
@@ -31,10 +31,11 @@ class Splitter:
         """Return the sentences, and the document with whatever else they left out."""
         text = _masked(document)
         vocabulary = Vocabulary(text, self._lists)
+        scanned = has_stray_blank_lines(text)
         spans = [
             span
             for start, end in _sections(document)
-            for span in _units(text, start, end, vocabulary)
+            for span in _units(text, start, end, vocabulary, scanned)
         ]
         worded = [span for span in spans if _TWO_LETTERS.search(text, *span)] or spans
         sentences = self._sentences(document, text, worded, vocabulary)
@@ -133,8 +134,10 @@ def _sections(document: Document) -> Iterator[Span]:
     return pairwise(sorted({0, len(document.text), *edges}))
 
 
-def _units(text: str, start: int, end: int, vocabulary: Vocabulary) -> Iterator[Span]:
-    for first, last in passages(text[start:end], vocabulary.lists):
+def _units(
+    text: str, start: int, end: int, vocabulary: Vocabulary, scanned: bool
+) -> Iterator[Span]:
+    for first, last in passages(text[start:end], vocabulary.lists, scanned):
         offset = start + first
         passage = text[offset : start + last]
         for sentence in join_scraps(passage, sentence_spans(passage, vocabulary), vocabulary):

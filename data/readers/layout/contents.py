@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.layout import terms
@@ -25,22 +25,34 @@ _AT_THE_BACK = 0.85
 
 
 def mark_contents(lines: Sequence[Line]) -> None:
-    """Mark each table that a heading announces, and each run of titles with page numbers."""
-    found = [block for block in blocks(lines) if block[0].kind not in regions.PAGE_FURNITURE]
+    """Mark each table that a heading announces."""
+    unread = regions.PAGE_FURNITURE | {regions.BOILERPLATE}
+    found = [block for block in blocks(lines) if block[0].kind not in unread]
     for place, block in enumerate(found):
         if block[0].kind == regions.HEADING and terms.section(block[0].text) == regions.CONTENTS:
-            at_the_back = block[0].start > max(_AT_THE_BACK * lines[-1].end, 20_000)
+            at_the_back = block[0].start > max(_AT_THE_BACK * found[-1][-1].end, 20_000)
             rest = [part for part in (block[1:], *found[place + 1 :]) if part]
             mark(block[:1], regions.CONTENTS)
             for entry in _to_next_section(rest) if at_the_back else _entries(rest):
                 mark(entry, regions.CONTENTS)
-    for led, run in groupby(lines, key=_has_leader):
-        if led and len(entries := list(run)) > 2:
+
+
+def mark_page_lists(lines: Sequence[Line]) -> None:
+    """Mark each run of titles that end in rising page numbers, announced or not."""
+    for listed, run in groupby(lines, key=_names_a_page):
+        entries = list(run) if listed else []
+        pages = [int(re.findall(r"\d+", line.text)[-1]) for line in entries]
+        distinct = len({letters(line.text) for line in entries})
+        if distinct > 2 and sum(a <= b for a, b in pairwise(pages)) >= 0.75 * (len(pages) - 1):
             mark(entries, regions.CONTENTS)
 
 
-def _has_leader(line: Line) -> bool:
-    return line.text[-1].isdigit() and bool(_LEADER.search(line.text))
+def _names_a_page(line: Line) -> bool:
+    text = line.text
+    if line.kind or not text[-1].isdecimal():
+        return False
+    titled = in_capitals(text) or terms.division(text)
+    return bool(_LEADER.search(text[-12:]) or (titled and _ends_in_page(text)))
 
 
 def _to_next_section(following: Sequence[Block]) -> Sequence[Block]:
@@ -61,7 +73,7 @@ def _entries(following: Sequence[Block]) -> Sequence[Block]:
         if block[0].kind == regions.CONTENTS:
             continue
         key = _key(block[0].text)
-        if len(entries) > 1 and block[0].kind == regions.HEADING and _same_title(first, key):
+        if len(entries) > 1 and block[0].kind == regions.HEADING and first and first == key:
             return entries
         if not _is_entry(block):
             entries += _leading_entries(block)
@@ -69,23 +81,24 @@ def _entries(following: Sequence[Block]) -> Sequence[Block]:
         entries.append(block)
         if not first and key not in ("page", "chapter", "chapterpage"):
             first = key
-    # The headings just before the prose are its own.
-    for _ in range(4):
-        last = entries[-1] if len(entries) > 1 else None
-        if not last or last[0].kind != regions.HEADING or _ends_in_page(last[-1].text):
+    return entries[: len(entries) - _opening_headings(entries)]
+
+
+def _opening_headings(entries: Sequence[Block]) -> int:
+    """Count the last blocks that head the prose: a title, and divisions that grow larger."""
+    count, rank = 0, None
+    for block in reversed(entries[1:][-4:]):
+        division = terms.division(joined(block))
+        larger = rank is None or (division is not None and division.rank < rank)
+        if block[0].kind != regions.HEADING or _ends_in_page(block[-1].text) or not larger:
             break
-        if terms.division(joined(entries.pop())):
-            break
-    return entries
+        count, rank = count + 1, division.rank if division else rank
+    return count
 
 
 def _key(text: str) -> str:
     division = terms.division(text)
     return division.name.lower() if division else letters(text)
-
-
-def _same_title(first: str, key: str) -> bool:
-    return bool(first) and first == key
 
 
 def _ends_in_page(text: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 from quasiphrase.data.document import Region
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.layout import terms
-from quasiphrase.data.readers.layout.markers import BULLET
+from quasiphrase.data.readers.layout.markers import BULLET, note_markers
 from quasiphrase.data.readers.layout.sheet import (
     QUOTES,
     Block,
@@ -24,10 +24,14 @@ from quasiphrase.data.readers.layout.sheet import (
 _MOST_LINES = 4
 _LONGEST = 260
 _LONGEST_TITLE = 80
+_LONGEST_VERSE = 70
 _WRAPPED = 55
 _NUMERAL = re.compile(rf"(?:§ ?)?(?:{terms.ROMAN.upper()}|\d{{1,3}}|[A-Z])\.?")
 _SECTION_NUMBER = re.compile(rf"(?:{terms.ROMAN.upper()}|\d{{1,2}}(?:\.\d+)*)\.? +")
 _BULLET = re.compile(rf"(?:{BULLET})\s")
+_UNFINISHED = re.compile(
+    r"[a-z]{4}[.!?] | (?:the|an?|and|of|to|from|with|that|de|du|da|do|que|et|e|y|und|der|di)$"
+)
 _RULE = re.compile(r"={3,}|-{3,}")
 _OPENS_SPEECH = (*QUOTES, "—", "–", "-", "(", "[", "¿", "¡")
 
@@ -113,7 +117,7 @@ def _mark_heading_lines(block: Block, capitals_tell: bool, guess_titles: bool) -
 
 
 def _is_verse(block: Block) -> bool:
-    return all(len(line.text) < _LONGEST_TITLE and not line.text[0].islower() for line in block)
+    return all(len(line.text) < _LONGEST_VERSE and not line.text[0].islower() for line in block)
 
 
 def _is_bare_title(text: str) -> bool:
@@ -126,7 +130,8 @@ def _is_bare_title(text: str) -> bool:
         and len(text.split()) <= 10
         and (text[:1].isupper() or text.startswith("by "))
         and last_mark(text).isalnum()
-        and not re.search(r"[a-z]{4}[.!?] ", text)
+        and not _UNFINISHED.search(text)
+        and ("," not in text or in_title_case(text))
     )
 
 
@@ -188,18 +193,23 @@ def find_chapters(
     open_divisions: dict[int, str] = {}
     starts: list[tuple[int, str | None]] = []
     for run in runs:
-        titles = [joined(block).strip("#=_* -").replace("_", "") for block in run]
+        titles = [_title(block) for block in run]
         first = run[0][0]
         name = _numbered_name(titles, open_divisions)
         set_off = first.gap > 1 or regions.region_at(marked_up, first.start) is not None
         sections = [title for title in titles if terms.section(title)]
         if not name and (sections or set_off or not numbered):
-            name = sections[-1] if sections else " ".join(titles[-3:] if starts else titles[:1])
-            if _NUMERAL.fullmatch(name) and open_divisions:
+            name = sections[-1] if sections else " ".join(titles[:2] if starts else titles[:1])
+            if _NUMERAL.fullmatch(name) and numbered:
                 name = ", ".join([*open_divisions.values(), name])
         if name:
             starts.append((first.start, _shortened(name)))
     return regions.successive(starts, end)
+
+
+def _title(block: Block) -> str:
+    text = joined(block)
+    return regions.blank_out(text, note_markers(text)).replace("_", "").strip("#=* -")
 
 
 def _numbered_name(titles: Sequence[str], open_divisions: dict[int, str]) -> str | None:
@@ -224,4 +234,4 @@ def _numbered_name(titles: Sequence[str], open_divisions: dict[int, str]) -> str
 
 def _shortened(name: str) -> str:
     name = " ".join(name.split()).rstrip(".,:")
-    return name if len(name) <= 100 else name[:100].rpartition(" ")[0] + "…"
+    return name if len(name) <= 120 else name[:120].rpartition(" ")[0] + "…"

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from quasiphrase.data.document import Region
 from quasiphrase.data.readers import regions
 
-BULLET = r"[•‣◦▪●■·*+-]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z]|[ivx]{1,4})\)|\d{1,3}(?:\.\d+)*\."
+BULLET = r"[•‣◦▪●■·*+-]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z]|[ivx]{1,4})\)|\d{1,4}(?:\.\d+)*\."
 PAGE_MARK = re.compile(r"[\[{](?:pg|page|p|pag|pág|s)\.? ?(\d+|[ivxlc]+)[\]}]", re.IGNORECASE)
 
 # Each branch opens with a literal or a class, which lets the search skip ordinary letters.
 _NOTE_MARKER = re.compile(
     r"""(?=[\[{(*†‡¹²³⁰⁴-⁹\d])(?:
-        \[\^?(?:\d{1,3}[a-z]?|\d{4}|[*†‡+]{1,3})\] | \{\d{1,4}[a-z]?\} | \([*†‡+]{1,3}\)
+        \[\^?(?:\d{1,3}[a-z]?|\d{4}|[*†‡+]{1,3})\] | \{\d{1,4}[a-z]?\} | \([*†‡+]{1,3}\) | (?<=\S)\([%#$&@]\)
       | (?<=[^\W\d]{2})\(\d{1,3}\) | (?<=[^\W\d][.,;:!?"”’»])\(\d{1,3}\)
       | (?<=[\w.,;:!?"”’»])\[[A-Za-z]\](?!\w)
       | (?:(?<=[^\W\d]{3})|(?<=[.,;:!?"”’»)]))(?:[¹²³⁰⁴-⁹]+|[†‡]|\*{1,2}(?![\w*]))
@@ -29,6 +29,10 @@ _CAPTION = re.compile(
 )
 
 
+# A side heading, which older editions close with a lone bracket.
+_SIDE_HEAD = re.compile(r"(?<=\n\n)_[^\[\]]{3,150}?_\.?\]")
+
+
 def note_markers(text: str) -> Iterator[Region]:
     """Yield the calls to notes, such as ``[12]``, ``(*)`` and raised figures."""
     for match in _NOTE_MARKER.finditer(text):
@@ -42,6 +46,7 @@ def inline_marks(text: str) -> Iterator[Region]:
         (PAGE_MARK, regions.PAGE_NUMBER),
         (_NUMBERING, regions.NUMBERING),
         (_CAPTION, regions.CAPTION),
+        (_SIDE_HEAD, regions.MARGIN),
     )
     for pattern, label in kinds:
         for match in pattern.finditer(text):

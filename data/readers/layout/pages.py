@@ -27,6 +27,7 @@ _FOLIO = re.compile(
 _ROMAN_FOLIO = re.compile(terms.ROMAN)
 # Scanning often puts a space between the figures of a page number.
 _EDGE_NUMBER = re.compile(r"^(\d(?: ?\d){0,3})\s+(?=\D)|(?<=\D)\s(\d(?: ?\d){0,3})$")
+_MARGINAL = re.compile(r"[^a-z][^!?]{0,23}")
 _REFERENCE = re.compile(r"\d\s?[:,-]\s?\d|^\d+[.)] ")
 
 
@@ -38,7 +39,7 @@ def mark_pages(text: str, lines: Sequence[Line], known: Sequence[Region]) -> tup
     _mark_folios(lines)
     furniture = [line for line in lines if line.kind in regions.PAGE_FURNITURE]
     if len(furniture) >= _REPEATS:
-        _mark_stray_heads(lines, {letters(line.text) for line in furniture})
+        _mark_stray_heads(lines, {_head_key(line) for line in furniture})
     marks = [(match.start(), match[1]) for match in PAGE_MARK.finditer(text)]
     return tuple(known) or regions.successive(marks, len(text)) or _printed_pages(lines, len(text))
 
@@ -90,15 +91,11 @@ def _mark_fed_pages(
 ) -> tuple[Region, ...]:
     """Handle a text whose pages are parted by form feeds, as a PDF's are."""
     starts = [0, *(match.end() for match in re.finditer("\f", text))]
-    pages = {
-        sheet: list(page)
-        for sheet, page in groupby(lines, key=lambda line: bisect_right(starts, line.start))
-    }
-    edges = {sheet: list(dict.fromkeys(page[:2] + page[-2:])) for sheet, page in pages.items()}
-    repeats = Counter(key for edge in edges.values() for key in {letters(x.text) for x in edge})
+    pages = [list(page) for _, page in groupby(lines, key=lambda x: bisect_right(starts, x.start))]
+    edges = [list(dict.fromkeys(page[:2] + page[-2:])) for page in pages]
+    repeats = Counter(key for edge in edges for key in {letters(x.text) for x in edge})
     enough = max(2, min(_REPEATS, len(pages) - 1))
-    leads: dict[int, int] = {}
-    for sheet, edge in edges.items():
+    for edge in edges:
         for line in edge:
             outermost = line in (edge[0], edge[-1])
             if _FOLIO.fullmatch(line.text) or (outermost and _ROMAN_FOLIO.fullmatch(line.text)):
@@ -107,12 +104,10 @@ def _mark_fed_pages(
                 line, repeats[letters(line.text)] >= enough, outermost
             ):
                 line.kind = regions.RUNNING_HEAD
-            if line.kind in regions.PAGE_FURNITURE and (number := _number(line)) is not None:
-                leads.setdefault(sheet, number - sheet)
     sheets = tuple(known) or regions.successive(
         [(start, str(sheet)) for sheet, start in enumerate(starts, 1)], len(text)
     )
-    return _renumbered(sheets, starts, leads)
+    return _renumbered(sheets, lines)
 
 
 def _is_head(line: Line, repeated: bool, outermost: bool) -> bool:
@@ -124,38 +119,48 @@ def _is_head(line: Line, repeated: bool, outermost: bool) -> bool:
     return (repeated and (titled or plain)) or (outermost and _is_numbered_head(line))
 
 
-def _renumbered(
-    pages: tuple[Region, ...], starts: Sequence[int], leads: dict[int, int]
-) -> tuple[Region, ...]:
+def _renumbered(pages: tuple[Region, ...], lines: Sequence[Line]) -> tuple[Region, ...]:
     """Replace the count of sheets by the printed numbers, where these keep step with it."""
-    lead, votes = Counter(leads.values()).most_common(1)[0] if leads else (0, 0)
-    if votes < max(2, len(leads) / 2):
+    leads = Counter(
+        number - int(sheet)
+        for line in lines
+        if line.kind in regions.PAGE_FURNITURE
+        and (number := _number(line)) is not None
+        and (sheet := regions.label_at(pages, line.start) or "").isdecimal()
+    )
+    lead, votes = leads.most_common(1)[0] if leads else (0, 0)
+    if votes < max(2, leads.total() / 3):
         return pages
-    renumbered = []
-    for page in pages:
-        sheet = bisect_right(starts, page.start)
-        if page.label.isdecimal():
-            label = str(int(page.label) + lead) if page.label == str(sheet) else page.label
-            page = Region(page.start, page.end, label if int(label) > 0 else f"[{sheet}]")
-        renumbered.append(page)
-    return tuple(renumbered)
+
+    def printed(sheet: str) -> str:
+        if not sheet.isdecimal():
+            return sheet
+        return str(int(sheet) + lead) if int(sheet) + lead > 0 else f"[{sheet}]"
+
+    return tuple(Region(page.start, page.end, printed(page.label)) for page in pages)
 
 
 def _mark_running_heads(lines: Sequence[Line]) -> None:
     """Mark the titles that recur with changing numbers, or that break into sentences."""
-    places: dict[str, list[int]] = {}
+    places: dict[tuple[str, bool], list[int]] = {}
     for place, line in enumerate(lines):
         if _is_numbered_head(line) or (
             _is_short(line) and not line.text[0].islower() and _is_lone_title(lines, place)
         ):
-            places.setdefault(letters(line.text), []).append(place)
+            places.setdefault(_head_key(line), []).append(place)
     for found in places.values():
         numbers = {_number(lines[place]) for place in found} - {None}
         breaks = sum(_interrupts(lines, place) for place in found)
-        apart = found[-1] - found[0] > 2 * len(found)
+        apart = found[-1] - found[0] >= 2 * (len(found) - 1)
         if apart and (len(numbers) >= _REPEATS or breaks >= max(2, len(found) / 5)):
-            for place in found:
+            # The first of them, if it has no number, is the title that the others repeat.
+            is_title = _number(lines[found[0]]) is None and not _interrupts(lines, found[0])
+            for place in found[is_title:]:
                 lines[place].kind = regions.RUNNING_HEAD
+
+
+def _head_key(line: Line) -> tuple[str, bool]:
+    return letters(line.text), in_capitals(line.text)
 
 
 def _is_lone_title(lines: Sequence[Line], place: int) -> bool:
@@ -181,21 +186,23 @@ def _mark_folios(lines: Sequence[Line]) -> None:
             lines[place].kind = regions.NUMBERING
 
 
-def _mark_stray_heads(lines: Sequence[Line], heads: set[str]) -> None:
+def _mark_stray_heads(lines: Sequence[Line], heads: set[tuple[str, bool]]) -> None:
     """In a paged text, mark the heads that are too rare or too garbled to have recurred."""
     for place, line in enumerate(lines):
         if not _is_short(line) or not _stands_alone(lines, place) or _is_division(line.text):
             continue
-        key = letters(line.text)
-        titled = in_capitals(line.text) or in_title_case(line.text)
+        key, capitals = _head_key(line)
+        titled = capitals or in_title_case(line.text)
         beside = {other.kind for other in lines[max(place - 1, 0) : place + 2]}
-        garbled = any(head and head in key and len(key) - len(head) <= 3 for head in heads)
-        numbered = regions.PAGE_NUMBER in beside and not in_capitals(line.text)
-        if _is_numbered_head(line) or (titled and (garbled or numbered)):
+        garbled = not capitals and any(
+            head and head in key and len(key) - len(head) <= 3 for head, _ in heads
+        )
+        numbered = regions.PAGE_NUMBER in beside and not capitals
+        if _is_numbered_head(line) or (titled and numbered) or garbled:
             line.kind = regions.RUNNING_HEAD
         elif len(key) <= 3 and regions.RUNNING_HEAD in beside and not ends_sentence(line.text):
             line.kind = regions.PAGE_NUMBER
-        elif len(line.text) < 25 and not line.text[0].islower() and _interrupts(lines, place):
+        elif _MARGINAL.fullmatch(line.text) and _interrupts(lines, place):
             line.kind = regions.MARGIN
 
 

@@ -11,7 +11,7 @@ from quasiphrase.data.readers.layout.sheet import Block, Line, blocks, joined
 
 _NOTE_LABEL = re.compile(
     r"\[(?:Footnote|Note|Nota|Transcriber's Note)\b[^:\]\n]{0,12}:"
-    r"|(?P<call>\[\^?\w{1,4}\]|\{\d+\}|\((?:[*†‡+]+|\d{1,3})\)|\[[*†‡+]+\]|[*†‡]+(?=\s?\w)|[¹²³⁰⁴-⁹]+):?"
+    r"|(?P<call>\[\^?\w{1,4}\]|\{\d+\}|\((?:[*†‡+%#$&@]+|\d{1,3})\)|\[[*†‡+]+\]|[*†‡]+(?=\s?\w)|[¹²³⁰⁴-⁹]+):?"
 )
 _NUMBERED = re.compile(r"\W?\d{1,4}\b")
 _FRONT_REACH = 0.35

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from quasiphrase.data.document import Region
 from quasiphrase.data.readers.regions import region_at
@@ -53,10 +53,16 @@ def read_lines(text: str, omitted: Sequence[Region] = ()) -> list[Line]:
 
 
 def _is_double_spaced(lines: Sequence[Line]) -> bool:
-    run_on = sum(line.gap == 1 and line.text[0].islower() for line in lines)
-    spaced = sum(line.gap > 0 for line in lines)
-    capitals = any(line.text[0].isupper() for line in lines)
-    return capitals and run_on > max(2, 0.3 * len(lines)) and spaced > 0.95 * len(lines)
+    """Whether a blank line follows nearly every line, even the full ones inside sentences."""
+    if len(lines) < 4 or sum(line.gap > 0 for line in lines) < 0.95 * len(lines):
+        return False
+    full = 0.8 * sorted(len(line.text) for line in lines)[len(lines) * 3 // 4]
+    run_on = sum(
+        after.text[0].islower() and len(line.text) >= full and line.text[-1] != ":"
+        for line, after in pairwise(lines)
+        if after.gap == 1 and after.text[1:2] != ")"
+    )
+    return run_on > max(2, 0.3 * len(lines)) and any(line.text[0].isupper() for line in lines)
 
 
 def blocks(lines: Sequence[Line]) -> Iterator[Block]:

@@ -52,7 +52,7 @@ def _label(text: str) -> re.Match[str] | None:
     name = label["name"]
     if name.lower() not in ("q", "a") and _NOT_NAMES.fullmatch(name.lower()):
         return None
-    return None if terms.division(name) or terms.section(name) else label
+    return None if terms.division(text.replace("_", "")) or terms.section(name) else label
 
 
 def _is_speaker(label: re.Match[str], count: int, alone: bool, dialogue: bool) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from quasiphrase.data.document import Document
 from quasiphrase.data.readers import regions
-from quasiphrase.data.readers.layout.contents import mark_contents
+from quasiphrase.data.readers.layout.contents import mark_contents, mark_page_lists
 from quasiphrase.data.readers.layout.gutenberg import mark_gutenberg
 from quasiphrase.data.readers.layout.headings import find_chapters, mark_headings
 from quasiphrase.data.readers.layout.markers import inline_marks
@@ -23,6 +23,7 @@ def find_structure(document: Document) -> Document:
     document = mark_gutenberg(document)
     marked_up = [region for region in document.omitted if region.label == regions.HEADING]
     lines = read_lines(text, document.omitted)
+    mark_page_lists(lines)
     pages = mark_pages(text, lines, document.pages)
     speakers = speaker_labels(lines)
     mark_headings(lines, guess_titles=len(marked_up) < 2)

@@ -17,16 +17,16 @@ _DIVISIONS = (
     "|letter|lettre|carta|lettera|brief|epistle|sermon|meditation|lecture|essay|stave|psalm",
     "section|sect|seccao|secao|seccion|sezione|abschnitt|scene|cena|escena|scena|szene|auftritt",
     "member|memb",
-    "subsection|subsect",
+    "subsection|subsect|subs",
 )
 _ORDINAL = (
     "first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf)th|[a-z]+teenth"
     "|(?:twent|thirt|fort|fift)(?:ieth|y-[a-z]+)|last"
-    "|premiere?|seconde|[a-z-]+ieme|derniere?"
+    "|premiere?|seconde|(?:[a-z]+ et )?[a-z-]+ieme|derniere?"
     "|(?:primeir|segund|terceir|quart|quint|sext|setim|oitav|non|decim|prim|second|terz|sest"
     "|settim|ottav|primer|tercer|cuart|septim|octav|noven|ultim)[oa]"
     "|(?:ers|zwei|drit|vier|funf|sechs|sieben|ach|neun|zehn)te[rs]?"
-    r"|\d+(?:st|nd|rd|th|re|er|e|o|a|\.)"
+    r"|\d+(?:st|nd|rd|th|re|er|e|o|a)|[ivx]+e?(?= partie)|\d+\.(?= (?:kapitel|buch|teil|akt|szene))"
 )
 _CARDINAL = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen"

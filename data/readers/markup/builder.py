@@ -94,7 +94,7 @@ class TextBuilder:
                 if not isinstance(child.tag, str):
                     self._write(entity_text(child), verbatim)
                 elif (inner := self._role_of(child)).aside:
-                    self._asides.append((child, replace(inner, aside=False)))
+                    self._asides.append((child, replace(inner, aside=False, page=self._page())))
                 else:
                     self._visit(child, inner, depth + 1, verbatim)
                 self._write(child.tail, verbatim)
@@ -132,8 +132,14 @@ class TextBuilder:
 
     def _write_asides(self, depth: int) -> None:
         asides, self._asides = self._asides, []
+        page = self._page()
         for element, role in asides:
             self._visit(element, role, depth + 2, verbatim=False)
+        if page != self._page():
+            self._pages.append((self._length, page))
+
+    def _page(self) -> str | None:
+        return self._pages[-1][1] if self._pages else None
 
     def _write(self, text: str | None, verbatim: bool) -> None:
         if not text:

@@ -1,0 +1,132 @@
+"""A preview of how one file was read."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+from quasiphrase.data.document import Corpus, Document, Location, Sentence
+
+Item = TypeVar("Item")
+
+_WIDTH = 100
+_EXAMPLE_LENGTH = 50
+
+
+def preview(corpus: Corpus, samples: int | None) -> dict[str, Any]:
+    """Describe the corpus of one file, with so many sentences; with None, all of it."""
+    documents, sentences = corpus.documents, corpus.sentences
+    first = documents[0]
+    omitted: Counter[str] = Counter()
+    for document in documents:
+        omitted.update(document.omitted_words())
+    return {
+        "file": first.path,
+        "format": first.format,
+        "encoding": first.encoding,
+        "language": _tally(document.language for document in documents),
+        **{name: _shared(documents, name) for name in ("author", "title", "translator", "date")},
+        "documents": len(documents),
+        "sentences": len(sentences),
+        "words": sum(len(sentence.clean.split()) for sentence in sentences),
+        "chapters": len(
+            {(s.document, s.location.chapter) for s in sentences if s.location.chapter}
+        ),
+        "pages": len({(s.document, s.location.page) for s in sentences if s.location.page}),
+        "parts": _tally(sentence.part for sentence in sentences),
+        "foreign": _tally(sentence.foreign for sentence in sentences if sentence.foreign),
+        "left_out": dict(omitted.most_common()),
+        "omissions": list(_omissions(documents, every=samples is None)),
+        "samples": [_sample(sentence) for sentence in _spread(sentences, samples)],
+    }
+
+
+def _tally(labels: Iterable[str]) -> dict[str, int]:
+    return dict(Counter(labels).most_common())
+
+
+def _shared(documents: Sequence[Document], name: str) -> str | None:
+    values = {getattr(document, name) for document in documents}
+    return values.pop() if len(values) == 1 else "various"
+
+
+def _omissions(documents: Sequence[Document], every: bool) -> Iterator[dict[str, Any]]:
+    """Yield the omitted stretches, or only the first of each kind."""
+    seen = set()
+    for document in documents:
+        for region in document.omitted:
+            text = " ".join(document.text[region.start : region.end].split())
+            if text and (every or region.label not in seen):
+                seen.add(region.label)
+                shown = text if every else text[:_EXAMPLE_LENGTH]
+                yield {"document": document.name, **asdict(region), "text": shown}
+
+
+def _spread(items: Sequence[Item], count: int | None) -> Sequence[Item]:
+    """Return the first, the last, and others at even steps between."""
+    if count is None or count >= len(items):
+        return items
+    return [items[step * (len(items) - 1) // max(count - 1, 1)] for step in range(count)]
+
+
+def _sample(sentence: Sentence) -> dict[str, Any]:
+    names = ("document", "start", "end", "text", "clean", "part", "foreign")
+    return {name: getattr(sentence, name) for name in names} | asdict(sentence.location)
+
+
+def preview_text(found: dict[str, Any]) -> str:
+    """Lay a preview out for the terminal."""
+    counts = [(found[name], name) for name in ("sentences", "words", "chapters", "pages")]
+    if found["documents"] > 1:
+        counts.insert(0, (found["documents"], "documents"))
+    facts = {
+        "Format": found["format"],
+        "Encoding": found["encoding"],
+        "Language": _listed(found["language"]),
+        **{name.title(): found[name] for name in ("author", "title", "translator", "date")},
+        "Read": ", ".join(_counted(count, name) for count, name in counts if count),
+        "Parts": _listed(found["parts"]) if found["parts"].keys() != {"body"} else None,
+        "Foreign": ", ".join(f"{code} {count:,}" for code, count in found["foreign"].items()),
+        "Left out": _counted(sum(found["left_out"].values()), "words"),
+    }
+    lines = [found["file"], *(f"  {name:<11}{value}" for name, value in facts.items() if value)]
+    lines += _omission_lines(found)
+    for sample in found["samples"]:
+        lines += ["", f"  {_place(sample, found['documents'] > 1)}", _indented(sample["clean"])]
+    return "\n".join(map(_printable, [*lines, ""]))
+
+
+def _counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
+
+
+def _listed(tally: dict[str, int]) -> str:
+    if len(tally) == 1:
+        return next(iter(tally))
+    return ", ".join(f"{label} {count:,}" for label, count in tally.items())
+
+
+def _omission_lines(found: dict[str, Any]) -> Iterator[str]:
+    for label, words in found["left_out"].items():
+        texts = [entry["text"] for entry in found["omissions"] if entry["label"] == label]
+        for place, text in enumerate(texts):
+            lead = "" if place else f"{words:>9,}  {label}"
+            yield f"  {lead:<36}{textwrap.shorten(text, _WIDTH - 38, placeholder='…')}"
+
+
+def _place(sample: dict[str, Any], name_document: bool) -> str:
+    location = Location(sample["chapter"], sample["page"], sample["line"])
+    where = [sample["document"] if name_document else "", str(location)]
+    tags = [tag for tag in (sample["part"], sample["foreign"]) if tag and tag != "body"]
+    place = ", ".join(filter(None, where)) or f"character {sample['start']:,}"
+    return place + "".join(f" [{tag}]" for tag in tags)
+
+
+def _indented(text: str) -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent="    ", subsequent_indent="    ")
+
+
+def _printable(text: str) -> str:
+    """Keep a file's control characters from acting on the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)

@@ -1,0 +1,54 @@
+"""`quasiphrase inspect`: preview how files are read."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from quasiphrase.cli import reading
+
+
+def inspect(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders.")],
+    samples: Annotated[
+        int, typer.Option("--samples", min=0, help="Sentences shown for each file.")
+    ] = 5,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Show every sentence and every omitted stretch.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a file.")] = False,
+    language: reading.LanguageOption = None,
+    encoding: reading.EncodingOption = None,
+    no_split: reading.NoSplitOption = False,
+    start: reading.StartOption = None,
+    end: reading.EndOption = None,
+    metadata: reading.MetadataOption = None,
+    text_column: reading.TextColumnOption = None,
+    keep_all: reading.KeepAllOption = False,
+) -> None:
+    """Preview what is read: language, encoding, counts, what is left out, and sample sentences."""
+    from quasiphrase.parsers.corpus import ReadOptions, iter_corpus
+    from quasiphrase.reports.preview import preview, preview_text
+
+    options = ReadOptions(
+        language=language,
+        encoding=encoding,
+        split=not no_split,
+        start=start,
+        end=end,
+        metadata=metadata,
+        text_column=text_column,
+        keep_all=keep_all,
+    )
+    for corpus in iter_corpus(files, options):
+        if corpus.documents:
+            found = preview(corpus, None if everything else samples)
+            print(json.dumps(found, ensure_ascii=False) if as_json else preview_text(found))
+        for warning in corpus.warnings:
+            print(f"warning: {warning}", file=sys.stderr)
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command."""
+    app.command()(inspect)
