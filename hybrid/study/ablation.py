@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from quasiphrase.data.datasets.types import RetrievalSet
 from quasiphrase.errors import ConfigError, InputError
+from quasiphrase.hybrid.signals.conceptnet import CONCEPTNET
 from quasiphrase.hybrid.study.ablation_tasks import on_pairs, on_retrieval
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.contrasts import OVERALL, Contrast, Slice, contrast_all
@@ -74,7 +75,7 @@ def ablate(
     bench = bench.for_task(task)
     meter = Meter(bench)
     families = _families(bench, meter, task)
-    groups = {**meter.graph_groups, **(groups or {})}
+    groups = {**_graph_groups(meter, families), **(groups or {})}
     variants = plan_variants(families, groups, chosen)
     try:
         if task == "retrieval":
@@ -100,9 +101,23 @@ def ablate(
 
 
 def _families(bench: Bench, meter: Meter, task: str) -> dict[str, str]:
+    """Return the family of each signal that this task has."""
     own = [name for pair in bench.pairs(bench.split)[:1] for name in pair.columns]
     if own and task == "retrieval":
         raise ConfigError("A score column covers only its table's rows, so it cannot rank a text.")
-    if taken := [name for name in own if name in meter.names]:
+    if taken := [name for name in own if name in meter.engine.names]:
         raise ConfigError(f"The column {taken[0]!r} has the name of a signal. Rename it.")
-    return {**meter.families, **dict.fromkeys(own, OWN_FAMILY)}
+    families = {
+        signal.name: signal.family
+        for signal in meter.engine.signals
+        if (signal.measure or task == "retrieval")
+        and (signal is not CONCEPTNET or meter.engine.lexicon.has_conceptnet)
+    }
+    return {**families, **dict.fromkeys(own, OWN_FAMILY)}
+
+
+def _graph_groups(meter: Meter, families: Mapping[str, str]) -> dict[str, Collection[str]]:
+    """Signals stand in for each other, so it takes whole groups to show what graphs add."""
+    amr = [s.name for s in meter.engine.signals if s.reads_amr and s.name in families]
+    structure = [name for name, family in families.items() if family in ("symbolic", "mixed")]
+    return dict(zip(GRAPH_GROUPS, (amr, structure), strict=True))

@@ -1,7 +1,8 @@
 """Every variant's predictions on pairs or in retrieval, cut into the slices that are tested."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ from quasiphrase.hybrid.study.tasks.retrieval import Answers, answered, answers_
 from quasiphrase.hybrid.study.tasks.scoring import gold_grades, gold_labels
 from quasiphrase.hybrid.study.variants import Variant
 
+Fit = TypeVar("Fit")
 Findings = tuple[Outcome, list[Slice]]
 
 
@@ -35,11 +37,7 @@ def on_pairs(
     gold = (gold_labels if by_label else gold_grades)(bench, bench.split)
     folds, table = pair_folds(bench), bench.table(bench.split)
     problem = PairProblem(bench, meter, folds, by_label)
-    fits = {}
-    with progress("Refitting", len(variants)) as advance:
-        for variant in variants:
-            fits[variant.name] = problem.predict(variant.signals)
-            advance(1)
+    fits = _for_each(variants, problem.predict)
     scores = {name: fit["scores"] for name, fit in fits.items()}
     metrics = {name: _pair_metrics(bench, name, fit) for name, fit in fits.items()}
     method = f"{len(gold):,} pairs; each variant's ranker is {folds}."
@@ -84,7 +82,7 @@ def on_retrieval(
     found = answered(bench)
     answers, folds = [found.answers[query] for query in found.judged], query_folds(bench)
     problem = RetrievalProblem(bench, meter, folds, [variant.signals for variant in variants])
-    rankings = dict(zip([variant.name for variant in variants], problem.rank(), strict=True))
+    rankings = _for_each(variants, problem.rank)
     values = {name: _per_query(bench, own, answers) for name, own in rankings.items()}
     metrics: dict[str, Metrics] = {
         name: {key: float(column.mean()) for key, column in own.items()}
@@ -110,6 +108,15 @@ def on_retrieval(
         f"draws its own shortlist, and its ranker is {folds}."
     )
     return Outcome("retrieval", method, metrics, rankings=rankings), slices
+
+
+def _for_each(variants: Sequence[Variant], fit: Callable[[Sequence[str]], Fit]) -> dict[str, Fit]:
+    fits = {}
+    with progress("Refitting", len(variants)) as advance:
+        for variant in variants:
+            fits[variant.name] = fit(variant.signals)
+            advance(1)
+    return fits
 
 
 def _per_query(bench: Bench, rankings: Sequence[Ranking], answers: Sequence[Answers]) -> Arrays:

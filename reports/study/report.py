@@ -13,6 +13,7 @@ from rich.text import Text
 from quasiphrase.data.atomic import write_bytes
 from quasiphrase.hybrid.study.ablation import Ablation
 from quasiphrase.hybrid.study.outcomes import Evaluation
+from quasiphrase.reports.bundle import style
 from quasiphrase.reports.study import exports
 from quasiphrase.reports.study.ablation_tables import ablation_tables, graph_summary
 from quasiphrase.reports.study.evaluation_tables import evaluation_tables
@@ -115,4 +116,5 @@ class StudyReport:
             pictures=pictures,
             signature=self.signature,
             shown=shown,
+            style=style("theme.css") + style("base.css"),
         )

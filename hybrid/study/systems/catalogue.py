@@ -7,6 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from quasiphrase.errors import ConfigError, InputError
+from quasiphrase.hybrid.signals import registry
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.store import fingerprint
@@ -85,7 +86,8 @@ class Catalogue:
         if kind == "souza-sanches":
             return [*(f"word2vec-{way}{rest}" for way in ("mean", "idf", "sif")), "skip-thought"]
         if kind == "signals" and not rest:
-            return [f"only:{signal}" for signal in self._meter.names]
+            searching = bool(self._bench.dataset.retrieval)
+            return [f"only:{s.name}" for s in registry.SIGNALS if s.measure or searching]
         if kind.removesuffix("-all") in STATIC and kind.endswith("-all"):
             return [f"{kind.removesuffix('all')}{pooling}{rest}" for pooling in POOLINGS]
         return [kind + rest]
@@ -108,9 +110,7 @@ class Catalogue:
             return VectorSystem(name, representation, classified=kind != "cosine")
         match kind:
             case "hybrid":
-                return Hybrid(
-                    name, Meter(self._bench, _file(argument)) if argument else self._meter
-                )
+                return self._hybrid(name, argument)
             case "bm25":
                 return BM25(name)
             case "rrf":
@@ -124,10 +124,19 @@ class Catalogue:
                     "LASER's package does not import on Python 3.11 or later. Encode the "
                     "sentences elsewhere, and name the result as vectors:FILE."
                 )
-        signal = {"amr": "smatch", "only": argument}.get(kind, name)
-        if signal not in self._meter.names:
+        signal = registry.describe({"amr": "smatch", "only": argument}.get(kind, name))
+        if signal is None:
             raise ConfigError(f"Unknown system {name!r}. Choose from: {self._choices()}.")
         return SignalAlone(name, self._meter, signal)
+
+    def _hybrid(self, name: str, file: str) -> System:
+        meter = Meter(self._bench, _file(file)) if file else self._meter
+        used = self._bench.service.analyser.versions["encoder"]
+        if (meant := meter.engine.ranker.notes.get("encoder", used)) != used:
+            self._bench.note(
+                f"The ranker of {name} was fitted for the encoder {meant}, not {used}."
+            )
+        return Hybrid(name, meter)
 
     def _representation(self, kind: str, argument: str) -> Representation | None:
         bench = self._bench
@@ -161,7 +170,9 @@ class Catalogue:
         pooled = [f"{family}[-{'|'.join(POOLINGS)}|all][:FILE]" for family in STATIC]
         others = [f"{kind}:{argument}" for kind, argument in _WITH_ARGUMENT.items()]
         names = ["hybrid", *_PLAIN, "rrf", "souza-sanches", "signals", *CONTEXTUAL, *SENTENCE]
-        return ", ".join(dict.fromkeys([*names, *pooled, *others, *self._meter.names]))
+        return ", ".join(
+            dict.fromkeys([*names, *pooled, *others, *(s.name for s in registry.SIGNALS)])
+        )
 
 
 def _file(argument: str) -> Path:

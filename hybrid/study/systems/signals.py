@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from scipy.special import expit
+
+from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics.pairs import Floats
-from quasiphrase.hybrid.study.metrics.ranking import Ranking
-from quasiphrase.hybrid.study.systems.interface import System, rankings_of
+from quasiphrase.hybrid.study.metrics.ranking import CUTOFFS, Ranking
+from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System, rankings_of
 
 
 class Hybrid(System):
@@ -18,34 +22,44 @@ class Hybrid(System):
 
     @property
     def model(self) -> str:
-        return f"ranker {self.meter.ranker_version}, {self.meter.versions}"
+        return f"ranker {self.meter.engine.versions['ranker']}, {self.meter.versions}"
 
     def score(self, material: Material, pairs: IndexPairs) -> Floats:
-        return self.meter.fused(self.meter.measure(material, pairs))
+        return expit(self.meter.engine.ranker.logits(self.meter.measure(material, pairs)))
 
     def rank(self, material: Material, queries: Sequence[int]) -> list[Ranking]:
-        (pairs,) = self.meter.shortlists(material, queries, [self.meter.ranker_signals])
-        return rankings_of(pairs, self.score(material, pairs), queries)
+        """List what ``find --top 10`` does, then the rest of the shortlist with scores under 0."""
+        best = rankings_of(*self.meter.best(material, max(CUTOFFS)), queries)
+        listed = self.meter.shortlist(material, queries, self.meter.engine.names)
+        in_order = rankings_of(listed, -np.arange(len(listed), dtype=float), queries)
+        return [_followed(top, rest) for top, rest in zip(best, in_order, strict=True)]
+
+
+def _followed(top: Ranking, shortlist: Ranking) -> Ranking:
+    rest = shortlist.sources[~np.isin(shortlist.sources, top.sources)]
+    return Ranking(np.r_[top.sources, rest], np.r_[top.scores, -1.0 - np.arange(len(rest))])
 
 
 class SignalAlone(System):
     """One signal's own value. In retrieval it ranks a shortlist made for that signal only."""
 
-    def __init__(self, name: str, meter: Meter, signal: str) -> None:
+    def __init__(self, name: str, meter: Meter, signal: Signal) -> None:
         super().__init__(name)
         self._meter, self._signal = meter, signal
 
     @property
     def model(self) -> str:
-        return f"signal {self._signal}, {self._meter.versions}"
+        negated = " negated" if self._signal.trend < 0 else ""
+        return f"signal {self._signal.name}{negated}, {self._meter.versions}"
 
     def score(self, material: Material, pairs: IndexPairs) -> Floats:
+        name = self._signal.name
         # A table is small, and all its signals serve the other systems too.
-        table = self._meter.measure(material, pairs, [self._signal] if material.whole else None)
-        return (
-            self._meter.direction(self._signal) * table.values[:, table.names.index(self._signal)]
-        )
+        values = self._meter.measure(material, pairs, name if material.whole else None).column(name)
+        if np.isnan(values).all():
+            raise NotApplicableError(f"{self.name} has no value for any of these pairs.")
+        return -values if self._signal.trend < 0 else values
 
     def rank(self, material: Material, queries: Sequence[int]) -> list[Ranking]:
-        (pairs,) = self._meter.shortlists(material, queries, [[self._signal]])
+        pairs = self._meter.shortlist(material, queries, [self._signal.name])
         return rankings_of(pairs, self.score(material, pairs), queries)

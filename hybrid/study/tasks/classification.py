@@ -57,7 +57,7 @@ def classification(bench: Bench, systems: Sequence[System]) -> list[Outcome]:
 def _by_threshold(bench: Bench, folds: Folds, labels: Labels, system: System) -> Labels:
     if isinstance(system, Hybrid):
         problem = PairProblem(bench, system.meter, folds, by_label=True)
-        return problem.predict(system.meter.names)["decisions"]
+        return problem.predict(problem.table.names)["decisions"]
     tables = [bench.table(split) for split in folds.splits]
     scores = np.concatenate([full_scores(bench, system, table, table.rows) for table in tables])
     return _predict(

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from quasiphrase.data.datasets.types import RetrievalSet
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.material import IndexPairs, Material, listed_pairs
+from quasiphrase.hybrid.study.examples import gold_cells
+from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats, auc, average_precision, roc_curve
 from quasiphrase.hybrid.study.outcomes import Metrics, Outcome, Predictions
 from quasiphrase.hybrid.study.systems.interface import System
@@ -43,8 +44,7 @@ def sample_pairs(
 ) -> tuple[IndexPairs, NDArray[np.bool_]]:
     """Return the gold pairs and *count* distinct others, in order, and which are gold."""
     width = len(found.corpus)
-    gold = listed_pairs(range(len(found.queries)), [np.array(list(a)) for a in found.answers])
-    cells, total = gold @ (width, 1), len(found.queries) * width
+    cells, total = gold_cells(found), len(found.queries) * width
     drawn = np.random.default_rng(seed).choice(total, min(count + len(cells), total), replace=False)
     chosen = np.sort(np.concatenate([cells, drawn[~np.isin(drawn, cells)][:count]]))
     return np.column_stack(np.divmod(chosen, width)), np.isin(chosen, cells)

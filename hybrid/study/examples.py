@@ -1,0 +1,48 @@
+"""Gold data as rows of signals that a ranker can be fitted on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.datasets.types import Pair, RetrievalSet
+from quasiphrase.hybrid.study.bench import Bench
+from quasiphrase.hybrid.study.material import IndexPairs, listed_pairs
+from quasiphrase.hybrid.study.meter import Meter
+from quasiphrase.hybrid.study.metrics.pairs import Floats
+from quasiphrase.hybrid.table import SignalTable
+
+
+def pair_signals(bench: Bench, meter: Meter, splits: Sequence[str]) -> SignalTable:
+    """Return the signals of the splits' pairs, followed by the user's own score columns."""
+    tables = [bench.table(split) for split in splits]
+    rows = [
+        np.column_stack([meter.measure(t, t.rows).values, *t.own_scores.values()]) for t in tables
+    ]
+    return SignalTable((*meter.engine.names, *tables[0].own_scores), np.vstack(rows))
+
+
+def pair_targets(pairs: Sequence[Pair], scale: tuple[float, float] | None = None) -> Floats:
+    """Return each grade on a scale from 0 to 1. A pair with no grade has its label."""
+    grades = np.array([pair.score for pair in pairs], float)
+    labels = np.array([pair.label for pair in pairs], float)
+    if np.isnan(grades).all():
+        return labels
+    low, high = scale or (np.nanmin(grades), np.nanmax(grades))
+    return np.where(np.isnan(grades), labels, (grades - low) / ((high - low) or 1))
+
+
+def are_answers(found: RetrievalSet, pairs: IndexPairs) -> NDArray[np.bool_]:
+    """Return which (query, source) pairs are gold."""
+    return np.isin(cells(found, pairs), gold_cells(found))
+
+
+def gold_cells(found: RetrievalSet) -> NDArray[np.intp]:
+    """Return the `cells` of the gold pairs."""
+    lists = [np.array(list(answers), np.intp) for answers in found.answers]
+    return cells(found, listed_pairs(range(len(lists)), lists))
+
+
+def cells(found: RetrievalSet, pairs: IndexPairs) -> NDArray[np.intp]:
+    """Return one number a pair, which sorts by query and then by source."""
+    return pairs @ (len(found.corpus), 1)
