@@ -12,6 +12,8 @@ __all__ = ["Change", "describe_changes", "doubts"]
 
 _LONG_SENTENCE = 100
 _MOST_SIGNALS = 6
+# Its absence is the rule, and to flag it on every pair would teach readers to ignore doubts.
+_OPTIONAL = ("conceptnet",)
 
 
 def describe_changes(comparison: Comparison) -> tuple[Change, ...]:
@@ -32,7 +34,8 @@ def describe_changes(comparison: Comparison) -> tuple[Change, ...]:
 def doubts(comparison: Comparison) -> tuple[str, ...]:
     """List what should make a reader trust the score or the graphs less."""
     found = [*_doubts("suspect", comparison.suspect), *_doubts("source", comparison.source)]
-    if missing := [name for name, value in comparison.signals.items() if value is None]:
+    signals = comparison.signals
+    if missing := [name for name in signals if signals[name] is None and name not in _OPTIONAL]:
         found.append(f"Not available for this score: {listed(missing, _MOST_SIGNALS)}.")
     return tuple(found)
 

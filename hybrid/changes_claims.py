@@ -81,12 +81,11 @@ def _unanswered(
 
 def actor_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> list[Change]:
     """State where a paired verb has another doer."""
-    found = [
-        change
-        for fate in paired
-        if (change := _other_doer(suspect, source, fate, _doers(suspect, source, fate)))
-    ]
-    return found[:_MOST_STATEMENTS]
+    found: dict[str, Change] = {}
+    for fate in paired:
+        if change := _other_doer(suspect, source, fate, _doers(suspect, source, fate)):
+            found.setdefault(source.tokens[change.source[0]].lemma, change)
+    return list(found.values())[:_MOST_STATEMENTS]
 
 
 def same_actors(suspect: Side, source: Side, paired: Sequence[Fate]) -> str:
@@ -126,14 +125,15 @@ def _other_doer(
     swapped = _is_acted_on(suspect, one, source, verb.source) and _is_acted_on(
         source, other, suspect, verb.suspect
     )
-    if not swapped and not _plainly_differ(suspect, one, source, other):
+    is_linked = verb.suspect in suspect.partners
+    if not swapped and not (is_linked and _plainly_differ(suspect, one, source, other)):
         return None
-    facts = (
-        f"the doer of {source.quoted([verb.source])} is {source.quoted([other])} in the source, "
-        f"and that of {suspect.quoted([verb.suspect])} is {suspect.quoted([one])} in the suspect."
+    verbs = "/".join(dict.fromkeys([source.quoted([verb.source]), suspect.quoted([verb.suspect])]))
+    text = (
+        f"{'The actors change places: the' if swapped else 'The'} doer of {verbs} is "
+        f"{source.quoted([other])} in the source and {suspect.quoted([one])} in the suspect."
     )
-    opening = "The actors change places" if swapped else "The doer is named differently"
-    return Change("actors", f"{opening}: {facts}", (one, verb.suspect), (other, verb.source))
+    return Change("actors", text, (one, verb.suspect), (other, verb.source))
 
 
 def _is_acted_on(side: Side, word: int, other: Side, verb: int) -> bool:

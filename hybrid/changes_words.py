@@ -1,6 +1,6 @@
 """What became of each word: kept, put otherwise, added or dropped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from quasiphrase.hybrid.changes_sides import Change, Side, listed
@@ -10,6 +10,9 @@ from quasiphrase.hybrid.links_kinds import suspect_is_broader
 _MOST_WORDS = 4
 _MOST_PHRASES = 3
 _LONGEST_PHRASE = 9
+_PHRASE_REACH = 3
+_LEAST_SHARED = 1 / 3
+"""With fewer of their words linked, two sentences have no places in common."""
 _KEPT = ("same", "inflected", "translated")
 _BECOMES = {
     "reversed": "becomes its opposite,",
@@ -30,18 +33,17 @@ class Fate(NamedTuple):
 
 def fates(suspect: Side, source: Side) -> list[Fate]:
     """Pair the words: by their links, and then by the place that they hold in the trees."""
-    links = {
-        next(iter(side.partners[word].values()))
-        for side in (suspect, source)
-        for word in side.words
-        if word in side.partners
-    }
-    found = [
-        Fate(link.suspect, link.source, _kind(link))
-        for link in links
-        if link.suspect not in suspect.negators and link.source not in source.negators
-    ]
-    return sorted([*found, *_same_places(suspect, source)], key=lambda fate: fate[1::-1])
+    ones, others = set(suspect.words), set(source.words)
+    links = [link for word in suspect.words for link in suspect.partners.get(word, {}).values()]
+    found = []
+    for link in sorted(links, key=lambda link: -link.strength):
+        if link.suspect in ones and link.source in others:
+            ones.remove(link.suspect)
+            others.remove(link.source)
+            found.append(Fate(link.suspect, link.source, _kind(link)))
+    if len(found) >= _LEAST_SHARED * min(len(suspect.words), len(source.words)):
+        found += _same_places(suspect, source)
+    return sorted(found, key=lambda fate: fate.source)
 
 
 def word_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> Iterator[Change]:
@@ -96,7 +98,8 @@ def _free_words(side: Side) -> set[int]:
 def _in_trees(suspect: Side, source: Side) -> Iterator[tuple[int, int]]:
     """Yield words that hang from linked words in the same role, or hold linked actors."""
     for head, role, tail in suspect.edges:
-        for other_head in suspect.partners.get(head, ()):
+        # The role "oblique" covers every preposition, so it says too little about a place.
+        for other_head in suspect.partners.get(head, ()) if role != "oblique" else ():
             yield from ((tail, other) for other in source.dependants(other_head, role))
         if role in ("agent", "patient"):
             for other_tail in suspect.partners.get(tail, ()):
@@ -135,7 +138,8 @@ def _kept(suspect: Side, source: Side, kept: Sequence[Fate]) -> str:
 
 def _became(suspect: Side, source: Side, changed: Sequence[Fate]) -> str:
     def clause(fate: Fate) -> str:
-        one, other = suspect.quoted([fate.suspect]), source.quoted([fate.source])
+        one = _with_phrase(suspect, fate.suspect, source.partners.get(fate.source, ()))
+        other = _with_phrase(source, fate.source, suspect.partners.get(fate.suspect, ()))
         if fate.suspect not in suspect.partners:
             return f"{one} takes the place of {other}"
         return f"{other} {_BECOMES[fate.kind]} {one}"
@@ -143,6 +147,12 @@ def _became(suspect: Side, source: Side, changed: Sequence[Fate]) -> str:
     # A changed name or number matters more than a changed word, so it is never left out.
     ordered = sorted(changed, key=lambda f: source.tokens[f.source].pos not in ("PROPN", "NUM"))
     return f"{listed(map(clause, ordered), _MOST_WORDS)}."
+
+
+def _with_phrase(side: Side, word: int, linked: Iterable[int]) -> str:
+    """Quote a word with those nearby that answer only to its partner: "throws away"."""
+    near = (each for each in linked if abs(each - word) <= _PHRASE_REACH)
+    return side.quoted([word, *(each for each in near if len(side.partners[each]) == 1)])
 
 
 def _lone_words(side: Side, paired: set[int]) -> tuple[int, ...]:

@@ -61,7 +61,8 @@ def without_folders(text: str) -> str:
 def heading(document: Document, short_name: str) -> str:
     """Name a document as a citation would: author, title and date, as far as they are known."""
     work = ", ".join(part for part in (document.author, document.title or short_name) if part)
-    return f"{work} ({document.date})" if document.date else work
+    edition = (document.translator and f"trans. {document.translator}", document.date)
+    return f"{work} ({', '.join(filter(None, edition))})" if any(edition) else work
 
 
 def language_name(code: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quasiphrase.data.document import Corpus, Document
-from quasiphrase.hybrid.findings import Findings
+from quasiphrase.hybrid.findings import Findings, Match
 from quasiphrase.reports.citations import Names, heading, without_folders
 
 LIMIT = "Similarity shows neither the direction of a borrowing nor its intent."
@@ -12,7 +12,7 @@ LIMIT = "Similarity shows neither the direction of a borrowing nor its intent."
 def methods_paragraph(findings: Findings, names: Names) -> str:
     """Describe a run, with the versions and checksums that let someone repeat it."""
     versions = "; ".join(f"{part} {version}" for part, version in findings.versions.items())
-    signals = ", ".join(findings.matches[0].comparison.signals) if findings.matches else ""
+    signals = ", ".join(_signals_used(findings.matches))
     top = max((match.rank for match in findings.matches), default=0)
     sentences = [
         f"We used quasiphrase to compare {_inputs(findings.suspect, names)} "
@@ -26,6 +26,11 @@ def methods_paragraph(findings: Findings, names: Names) -> str:
         versions and f"Versions: {without_folders(versions)}.",
     ]
     return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _signals_used(matches: Sequence[Match]) -> list[str]:
+    names = matches[0].comparison.signals if matches else ()
+    return [n for n in names if any(m.comparison.signals.get(n) is not None for m in matches)]
 
 
 def _inputs(corpus: Corpus, names: Names) -> str:

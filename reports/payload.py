@@ -156,7 +156,13 @@ class _Packer:
 
     def _document(self, document: Document, length: int) -> list[Any]:
         name = self._names.of(document.name)
-        facts = (heading(document, name), document.author, document.title, document.date)
+        facts = (
+            heading(document, name),
+            document.author,
+            document.title,
+            document.date,
+            document.translator,
+        )
         return [name, length, document.language, *(self.strings[fact or ""] for fact in facts)]
 
 

@@ -107,11 +107,4 @@ def input_rows(findings: Findings, names: Names) -> list[InputRow]:
 
 
 def _omitted(document: Document) -> str:
-    sizes: Counter[str] = Counter()
-    for region in document.omitted:
-        sizes[region.label] += region.end - region.start
-    if not sizes or not document.text:
-        return ""
-    share = sizes.total() / len(document.text)
-    labels = ", ".join(label for label, _ in sizes.most_common())
-    return f"{share:.1%}: {labels}"
+    return ", ".join(f"{kind} {n:,}" for kind, n in document.omitted_words().items() if n)

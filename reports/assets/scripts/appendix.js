@@ -12,6 +12,7 @@ function quotedCell(record, side) {
     html("p", { class: "reference" },
       field("author") && `${field("author")}, `,
       html("cite", {}, field("title") || field("document")),
+      field("translator") && `, trans. ${field("translator")}`,
       field("date") && ` (${field("date")})`,
       `, ${place}.`));
 }

@@ -22,8 +22,8 @@ function inGroups(values, size, unpack) {
 
 function unpackSide(side) {
   const documents = side.documents.map(([name, length, language, ...facts]) => {
-    const [heading, author, title, date] = facts.map(stringAt);
-    return { name, length, language, heading, author, title, date, sentences: [] };
+    const [heading, author, title, date, translator] = facts.map(stringAt);
+    return { name, length, language, heading, author, title, date, translator, sentences: [] };
   });
   const sentences = side.sentences.map((row, index) => {
     const [text, number, position, start, chapter, line, page, caution] = row;

@@ -74,9 +74,9 @@ function describePair(pair) {
   const record = { format: DECISION_FORMAT };
   for (const name of ["score", "wording", "fdr"]) record[name] = String(pair[name] ?? "");
   pair.ends.forEach((sentence, side) => {
-    const { name, author, title, date, language } = sentence.document;
+    const { name, author, title, translator, date, language } = sentence.document;
     const facts = {
-      text: oneLine(sentence.text), document: name, author, title, date, language,
+      text: oneLine(sentence.text), document: name, author, title, translator, date, language,
       location: [locationOf(sentence), sentence.caution].filter(Boolean).join(", "),
       start: sentence.start, end: sentence.start + Array.from(sentence.text).length,
     };

@@ -6,7 +6,7 @@ import { svg } from "./dom.js";
 import { shortened } from "./format.js";
 import { alignedRows } from "./rows.js";
 
-const ROW = 27;
+const ROW = 30;
 const NODE_HEIGHT = 21;
 const PADDING = 8;
 const TRUNK = 9;

@@ -6,7 +6,7 @@ import { DECISION_FORMAT, importDecisions } from "./decisions.js";
 import { announce, download } from "./dom.js";
 import { counted, grouped } from "./format.js";
 
-const SENTENCE_FACTS = ["author", "title", "date", "location", "document", "start", "end", "language"];
+const SENTENCE_FACTS = ["author", "title", "translator", "date", "location", "document", "start", "end", "language"];
 const DECISION_COLUMNS = [
   "verdict", "grade", "note", "suspect_text", "source_text", "score", "wording", "fdr",
   ...SIDE_NAMES.flatMap((side) => SENTENCE_FACTS.map((fact) => `${side}_${fact}`)),

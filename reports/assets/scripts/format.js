@@ -4,8 +4,8 @@ export const grouped = (number) => number.toLocaleString("en");
 
 export const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** Two places, without rounding a score up to a certainty. */
-export const scoreText = (score) => Math.min(score, 0.99).toFixed(2);
+/** Two places, or three near 1, and never rounded up to a certainty. */
+export const scoreText = (score) => (score < 0.99 ? score.toFixed(2) : Math.min(score, 0.999).toFixed(3));
 
 export const percent = (share) =>
   share > 0 && share < 0.01 ? "under 1%" : `${Math.round(100 * share)}%`;

@@ -9,6 +9,8 @@ import { readPassageOf, shownPassages } from "./passages.js";
 
 const STRIP = 9;
 const SHORTEST_RUN = 9;
+/** More filtered-out pairs than this would grey the whole map. */
+const MOST_FAINT = 1500;
 
 /** One side's documents, laid end to end and measured in sentences. */
 function axisOf(side) {
@@ -85,12 +87,17 @@ function drawMap(zoom) {
   const pixels = [[box.bottom, box.top], [box.left, box.right]];
   const toPixel = SIDES.map((side) => scale(ranges[side], pixels[side]));
   const inView = (place, side) => place >= ranges[side][0] && place <= ranges[side][1];
-  const marks = selection.shown.filter((pair) => pair.score !== undefined).map((pair) => {
+  const marksOf = (pairs) => pairs.filter((pair) => pair.score !== undefined).map((pair) => {
     const source = [pair.ends[1], ...pair.elsewhere].find((end) => axes[1].starts.has(end.document));
     const places = [pair.ends[0], source].map((end, side) => axes[side].placeOf(end));
     return { pair, places, x: toPixel[1](places[1]), y: toPixel[0](places[0]) };
   });
-  const points = marks.filter(({ places }) => places.every(inView));
+  const visible = (all) => all.filter(({ places }) => places.every(inView));
+  const marks = marksOf(selection.shown);
+  const points = visible(marks);
+  const shown = new Set(selection.shown);
+  const weak = visible(marksOf(selection.pool.filter((pair) => !shown.has(pair))));
+  const faint = weak.length <= MOST_FAINT ? weak : [];
   const pointOf = new Map(points.map((point) => [point.pair, point]));
   const runs = shownPassages().map((passage) => passage.pairs.flatMap((pair) => pointOf.get(pair) ?? []));
   const covered = SIDES.map((side) => [...new Set(marks.map(({ places }) => places[side]))]);
@@ -103,13 +110,14 @@ function drawMap(zoom) {
       coverageStrip(side, covered[side].filter((place) => inView(place, side)), toPixel[side], box),
     ]),
     svg("path", { class: "runs", d: runs.filter((run) => run.length > 1).map(runStroke).join("") }),
+    dots("faint", faint),
     dots("shown", points),
     uprightText("axis", 11, (box.top + box.bottom) / 2, titles[0]),
     chartText("axis", (box.left + box.right) / 2, height - 5, "middle", titles[1]),
-    !marks.length && chartText("tick", (box.left + box.right) / 2, (box.top + box.bottom) / 2, "middle", "No pair to show"),
+    !points.length && !faint.length && chartText("tick", (box.left + box.right) / 2, (box.top + box.bottom) / 2, "middle", "No pair to show"),
     lasso));
   byId("zoom-out").hidden = !zoom;
-  enableMarks(root, points, {
+  enableMarks(root, [...points, ...faint], {
     open: readPassageOf,
     dragging: (from, to) => {
       for (const entry of Object.entries(rectangle(from.x, from.y, to.x, to.y))) lasso.setAttribute(...entry);

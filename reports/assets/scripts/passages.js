@@ -1,23 +1,23 @@
 // The table of passages, and the view that sets one side by side.
 
-import { SIDES, evidenceOf, locationOf, passages } from "./data.js";
+import { SIDES, evidenceOf, passages, sides } from "./data.js";
 import { byId, html } from "./dom.js";
 import { filterEvents, selection } from "./filters.js";
 import { counted, grouped, scoreText, shortened } from "./format.js";
 import { goToPair } from "./list.js";
 import { enablePointing } from "./pointing.js";
 import { alignedRows } from "./rows.js";
-import { citation, markedSentence, tag } from "./sentence.js";
+import { briefLocation, citation, markedSentence, tag } from "./sentence.js";
 
 const MARGIN_SENTENCES = 2;
 const FIRST_PASSAGES = 6;
 const MORE_PASSAGES = 50;
 const passageDialog = byId("passage-dialog");
 
-/** The passages that hold a pair which the filters let through. */
+/** The passages of several pairs, one of which the filters let through. */
 export function shownPassages() {
   const shown = new Set(selection.shown.map((pair) => pair.passage));
-  return passages.filter((passage) => shown.has(passage));
+  return passages.filter((passage) => passage.pairs.length > 1 && shown.has(passage));
 }
 
 function stretchOf(members, side) {
@@ -79,13 +79,11 @@ export const readPassageOf = (pair) => showSideBySide(pair.passage?.pairs ?? [pa
 
 function passageLine({ pairs: members, score }) {
   const [suspect, source] = members[0].ends;
-  const place = (sentence, side) => {
-    const isAlone = byId("filters").elements[["suspect", "source"][side]].parentElement.hidden;
-    return shortened((isAlone && locationOf(sentence)) || citation(sentence), 70);
-  };
+  const place = (sentence, side) =>
+    [sides[side].documents.length > 1 && sentence.document.name, briefLocation(sentence)].filter(Boolean).join(", ");
   return html("tr", {},
     html("td", { class: "opening" },
-      html("button", { class: "plain", click: () => showSideBySide(members) }, shortened(suspect.text, 80))),
+      html("button", { class: "plain", click: () => showSideBySide(members) }, shortened(suspect.text, 62))),
     html("td", { class: "aside" }, place(suspect, 0)),
     html("td", { class: "aside" }, place(source, 1)),
     html("td", { class: "number" }, grouped(members.length)),

@@ -14,7 +14,7 @@ export function reviewControls(pair, readPassage) {
       click: () => decide(pair, { verdict: decisionOf(pair).verdict === verdict ? "" : verdict }),
     }, label);
   return html("div", { class: "review" },
-    html("button", { class: "plain", click: readPassage }, pair.passage ? "Passage" : "Context"),
+    html("button", { class: "plain", click: readPassage }, pair.passage?.pairs.length > 1 ? "Passage" : "Context"),
     html("input", {
       class: "note", type: "text", placeholder: "Note", "aria-label": "Note",
       input: ({ target }) => decide(pair, { note: target.value }),

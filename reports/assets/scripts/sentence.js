@@ -2,12 +2,15 @@
 
 import { locationOf } from "./data.js";
 import { html } from "./dom.js";
+import { shortened } from "./format.js";
 import { wordKey } from "./pointing.js";
 
 export function markedSentence(sentence, side, evidence) {
   if (!evidence) return [sentence.text];
   const { characters, tokens } = evidence.analyses[side];
-  const links = new Map(evidence.links.map((link) => [link.ends[side], link]));
+  // Of a word's several links, the first is the strongest.
+  const links = new Map(evidence.links.map((link) => [link.ends[side], link]).reverse());
+  const isKept = (index) => ["same", "inflected"].includes(links.get(index)?.kind);
   const pieces = [];
   let cursor = 0;
   const upTo = (end) => characters.slice(cursor, (cursor = Math.max(cursor, end))).join("");
@@ -18,13 +21,18 @@ export function markedSentence(sentence, side, evidence) {
       class: link && `link ${link.kind}`,
       title: link && (link.path || link.kind),
     };
-    pieces.push(upTo(token.start), html("span", attributes, upTo(token.end)));
+    const gap = upTo(token.start);
+    const joined = gap && isKept(token.index - 1) && isKept(token.index);
+    pieces.push(joined ? html("span", { class: "kept-gap" }, gap) : gap, html("span", attributes, upTo(token.end)));
   }
   return [...pieces, upTo(characters.length)];
 }
 
+/** On screen a long chapter heading is cut short. Exports have it whole. */
+export const briefLocation = (sentence) => locationOf({ ...sentence, chapter: shortened(sentence.chapter, 34) });
+
 export function citation(sentence) {
-  return [sentence.document.heading, locationOf(sentence)].filter(Boolean).join(" · ");
+  return [shortened(sentence.document.heading, 60), briefLocation(sentence)].filter(Boolean).join(" · ");
 }
 
 export const tag = (text) => text && html("span", { class: "tag" }, text);

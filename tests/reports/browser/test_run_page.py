@@ -26,7 +26,7 @@ def test_chance_sets_what_is_shown_and_filters_narrow_it(report):
     assert listed(report) == [MARKUP, FORMULA, SUSPECT[1]]
     report.get_by_label("Wording up to").fill("0.5")
     assert listed(report) == [SUSPECT[1]]
-    assert report.locator("#map .dots").get_attribute("d").count("M") == 1
+    assert report.locator("#map .dots.shown").get_attribute("d").count("M") == 1
 
     report.get_by_role("button", name="Reset").click()
     report.get_by_role("searchbox").fill("CAFE  spaniel")

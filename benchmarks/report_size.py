@@ -1,0 +1,63 @@
+"""The report on Sterne against Burton: its size, and how soon it can be used in Chromium."""
+
+import argparse
+import runpy
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import quasiphrase
+from quasiphrase.reports.page import render_report
+
+CHROMIUM = Path(__file__).parents[1] / "tests" / "support" / "chromium.py"
+LOADS = 5
+# Scripts run before the load event, so the frame after it is the first that can be used.
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def browser_seconds(report: Path) -> dict[str, float]:
+    """Return the median time to open *report*, to search its text and to accept a pair."""
+    times: dict[str, list[float]] = {}
+    with sync_playwright() as playwright:
+        browser = runpy.run_path(str(CHROMIUM))["launch"](playwright)
+        for _ in range(LOADS):
+            page = browser.new_page()
+            steps = {
+                "open": lambda page: page.goto(report.resolve().as_uri()),
+                "accept a pair": lambda page: page.keyboard.press("a"),
+                "open again, with decisions": lambda page: page.reload(),
+                "search": lambda page: page.locator("[name=text]").fill("death"),
+            }
+            for name, step in steps.items():
+                start = time.perf_counter()
+                step(page)
+                page.evaluate(NEXT_FRAME)
+                times.setdefault(name, []).append(time.perf_counter() - start)
+            page.context.close()
+    return {name: statistics.median(values) for name, values in times.items()}
+
+
+def main() -> None:
+    """Print one figure a line."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder, or a report.html to measure")
+    report = data = parser.parse_args().data
+    with tempfile.TemporaryDirectory() as folder:
+        if data.is_dir():
+            books = data / "books"
+            findings = quasiphrase.find(books / "sterne-tristram.txt", books / "burton-anatomy.txt")
+            start = time.perf_counter()
+            page = render_report(findings)
+            print(f"render\t{time.perf_counter() - start:.2f} s")
+            report = Path(folder) / "report.html"
+            report.write_text(page, encoding="utf-8")
+        print(f"size\t{report.stat().st_size / 1e6:.1f} MB")
+        for name, seconds in browser_seconds(report).items():
+            print(f"{name}\t{seconds:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
