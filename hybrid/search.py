@@ -21,10 +21,10 @@ from quasiphrase.hybrid.table import SignalTable
 
 Exclude = Callable[[int], Collection[int]]
 Cells = Sequence[tuple[int, int]] | NDArray[np.int64]
-FUSED_CANDIDATES = 50
+FUSED_CANDIDATES = 80
 OWN_CANDIDATES = 3
 """What each channel adds, so that one that alone sees a match is not outvoted."""
-CLAUSE_CANDIDATES = 6
+CLAUSE_WEIGHT = 1.5
 SPARE_FINALISTS = 0.5
 
 
@@ -48,10 +48,15 @@ class Search:
         exclude: Exclude | None = None,
         signals: Collection[str] | None = None,
     ) -> list[Places]:
-        """Return each query's candidates, from the channels that serve *signals*."""
+        """Return each query's candidates, likeliest first, from the channels that serve *signals*."""
         if not queries or not self._sources:
             return [np.empty(0, dtype=np.int64) for _ in queries]
         found = self._inquiry(queries).shortlists(signals or self._engine.names, exclude, 0)
+        return [candidates for _, own in found for candidates in own]
+
+    def finalists(self, queries: Sequence[Analysis], keep: int, engine: Engine) -> list[Places]:
+        """Return the candidates that `run` would score in full, were *engine* its own."""
+        found = self._inquiry(queries).finalists(engine, None, keep)
         return [candidates for _, own in found for candidates in own]
 
     def measure(self, queries: Sequence[Analysis], pairs: Cells) -> SignalTable:
@@ -76,14 +81,8 @@ class Search:
         if not queries or not self._sources or keep < 1:
             return [[] for _ in queries]
         engine, inquiry = self._engine, self._inquiry(queries)
-        cheap = [signal for signal in engine.signals if signal.cheap]
-        finalists = keep + int(SPARE_FINALISTS * keep) + 1
         hits = []
-        for block, candidates in inquiry.shortlists(engine.names, exclude, keep):
-            if engine.ranker.curves.keys() & {s.name for s in cheap if s.trend}:
-                cells = _cells(block, candidates)
-                logits = engine.ranker.logits(inquiry.measure(cells, cheap)[1])
-                candidates = [cells[rows, 1] for rows in _best(candidates, logits, finalists)]
+        for block, candidates in inquiry.finalists(engine, exclude, keep):
             cells = _cells(block, candidates)
             pairs, table = inquiry.measure(cells, engine.signals)
             best = _best(candidates, engine.ranker.logits(table), keep)
@@ -125,22 +124,31 @@ class _Inquiry:
     ) -> Iterator[tuple[slice, list[Places]]]:
         """Yield blocks of queries with the candidates of each, at least *least* if there are."""
         surveys = [self._survey(channel) for channel in self._usable(channels_for(signals))]
-        with_clauses = any(survey.channel.name == "topic" for survey in surveys)
         for block in blocks(len(self._queries), len(self._sources)):
             barred = np.zeros((block.stop - block.start, len(self._sources)), dtype=np.float32)
             for row in range(len(barred) if exclude else 0):
                 barred[row, list(exclude(block.start + row) if exclude else ())] = -np.inf
             fused, picks = barred.copy(), []
-            for survey in surveys:
-                scores = survey.scores(block)
+            for weight, scores in self._votes(surveys, block):
                 picks.append(_largest(scores + barred, OWN_CANDIDATES))
-                fused += scores * (survey.channel.weight / (scores.std(1, keepdims=True) + 1e-6))
+                fused += scores * (weight / (scores.std(axis=1, keepdims=True) + 1e-6))
             picks.append(_largest(fused, max(FUSED_CANDIDATES, 2 * least)))
-            if with_clauses:
-                scores = self._clauses.all_cosines(self._queries[block])
-                picks.append(_largest(scores + barred, CLAUSE_CANDIDATES))
-            united = map(np.unique, np.hstack(picks))
-            yield block, [own[row[own] == 0] for own, row in zip(united, barred, strict=True)]
+            yield block, list(map(_in_order, np.hstack(picks), fused))
+
+    def finalists(
+        self, engine: Engine, exclude: Exclude | None, keep: int
+    ) -> Iterator[tuple[slice, list[Places]]]:
+        """Narrow each shortlist with the ranker on the cheap signals, if it weighs any."""
+        cheap = [signal for signal in engine.signals if signal.cheap]
+        can_rank = engine.ranker.curves.keys() & {signal.name for signal in cheap if signal.trend}
+        count = keep + int(SPARE_FINALISTS * keep) + 1
+        for block, candidates in self.shortlists(engine.names, exclude, keep):
+            if can_rank:
+                cells = _cells(block, candidates)
+                logits = engine.ranker.logits(self.measure(cells, cheap)[1])
+                yield block, [cells[rows, 1] for rows in _best(candidates, logits, count)]
+            else:
+                yield block, candidates
 
     def measure(self, cells: Places, signals: Sequence[Signal]) -> tuple[Pairs, SignalTable]:
         """Return the pairs and the *signals* of each (query, source)."""
@@ -153,6 +161,12 @@ class _Inquiry:
         profiles = [(self._queries[q], self._sources[s]) for q, s in cells.tolist()]
         pairs = self._engine.batch(profiles)
         return pairs, self._engine.table(pairs, given, signals)
+
+    def _votes(self, surveys: Sequence[Survey], block: slice) -> Iterator[tuple[float, Floats]]:
+        for survey in surveys:
+            yield survey.channel.weight, survey.scores(block)
+            if survey.channel.name == "topic":
+                yield CLAUSE_WEIGHT, self._clauses.all_cosines(self._queries[block])
 
     def _usable(self, channels: Sequence[Channel]) -> list[Channel]:
         """Leave out the channels of spelling when the two sides share no language."""
@@ -177,6 +191,12 @@ class _Inquiry:
 def _largest(scores: Floats, count: int) -> Places:
     count = min(count, scores.shape[1])
     return np.argpartition(scores, -count)[:, -count:]
+
+
+def _in_order(picks: Places, scores: Floats) -> Places:
+    """Return each pick that is not barred once, the highest scored first."""
+    allowed = np.unique(picks[np.isfinite(scores[picks])])
+    return allowed[np.argsort(-scores[allowed], kind="stable")]
 
 
 def _cells(block: slice, candidates: Sequence[Places]) -> Places:

@@ -74,7 +74,7 @@ class Analyser:
             return builtin.BuiltinParser(Path(choice) if choice else None)
         from quasiphrase.parsers.amr.choice import load_parser
 
-        return load_parser(choice)
+        return load_parser(choice, self.settings.device)
 
     def analyse(self, utterances: Sequence[Utterance]) -> list[Analysis]:
         """Return one analysis a sentence. None depends on the other sentences."""

@@ -42,8 +42,9 @@ CHANNELS = (
     Channel(
         "topic",
         partial(DenseSpace, features.topic_vector),
-        "alignment suspect_coverage source_coverage matched unmatched s2match subgraph relations",
-        weight=2.0,
+        "clause alignment suspect_coverage source_coverage matched unmatched stretch "
+        "s2match subgraph relations",
+        weight=1.0,
     ),
     Channel(
         "words",

@@ -100,5 +100,5 @@ class ClauseSpace:
 
 
 def _clauses(profiles: Sequence[Profile]) -> tuple[Floats, Places]:
-    vectors = [clause_vectors(profile) for profile in profiles]
+    vectors = [profile.view(clause_vectors) for profile in profiles]
     return np.concatenate(vectors), np.cumsum([0, *map(len, vectors[:-1])])

@@ -12,11 +12,13 @@ from quasiphrase.hybrid.signals.signal import Signal
 CHANCE_COSINE = 0.45
 """What a word's nearest counterpart in an unrelated sentence often reaches."""
 SURE_COSINE = 0.9
+FAINT_COSINE = 0.3
+STRETCH = 6
 
 
 def _align(pairs: Pairs) -> NDArray[np.float64]:
-    """Return columns for: suspect covered, source covered, weight matched, weight unmatched."""
-    found = np.full((len(pairs), 4), np.nan)
+    """Return rows: suspect covered, source covered, weight matched and unmatched, best stretch."""
+    found = np.full((len(pairs), 5), np.nan)
     rows = (row for row, pair in enumerate(pairs) if pair.has_words)
     for suspect, run in groupby(rows, key=lambda row: pairs[row].suspect):
         own = list(run)
@@ -42,8 +44,22 @@ def _against(suspect: Profile, sources: list[Profile]) -> NDArray[np.float64]:
             np.add.reduceat(backward * weights, starts) / totals,
             np.minimum(found_forward, found_backward),
             np.minimum(own_weights.sum() - found_forward, totals - found_backward),
+            (
+                _best_stretches(forward, own_weights, len(own_weights) * np.arange(len(sources)))
+                + _best_stretches(backward, weights, starts)
+            )
+            / 2,
         ]
     )
+
+
+def _best_stretches(cosines: NDArray, weights: NDArray, starts: NDArray) -> NDArray[np.float64]:
+    """Return each sentence's most likeness within a few key words in a row."""
+    likeness = (np.maximum(cosines - FAINT_COSINE, 0) * weights).ravel()
+    sums = np.concatenate([[0], likeness.cumsum()])
+    limits = np.repeat([*starts[1:], len(likeness)], np.diff([*starts, len(likeness)]))
+    ends = np.minimum(np.arange(len(likeness)) + STRETCH, limits)
+    return np.maximum.reduceat(sums[ends] - sums[:-1], starts)
 
 
 def _sureness(cosines: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -95,6 +111,15 @@ SIGNALS = (
         "The summed rarity of the words without a counterpart, on the side that has fewer.",
         lambda pairs: pairs.shared(_align)[3],
         trend=-1,
+        cheap=True,
+    ),
+    Signal(
+        "stretch",
+        "distributional",
+        "Meaning",
+        "Closest stretch",
+        "The most likeness within any six key words in a row, as when one phrase is borrowed.",
+        lambda pairs: pairs.shared(_align)[4],
         cheap=True,
     ),
 )

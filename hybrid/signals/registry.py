@@ -6,6 +6,7 @@ from quasiphrase.errors import ConfigError
 from quasiphrase.hybrid.signals import (
     alignment,
     amr,
+    clause,
     conceptnet,
     cosine,
     dependency,
@@ -22,6 +23,7 @@ from quasiphrase.hybrid.signals.signal import Signal
 
 SIGNALS: tuple[Signal, ...] = (
     cosine.COSINE,
+    clause.CLAUSE,
     *alignment.SIGNALS,
     lexical.LEXICAL,
     lexical.RARE_CONCEPTS,

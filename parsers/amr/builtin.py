@@ -19,11 +19,16 @@ if TYPE_CHECKING:
 SUFFIX = ".safetensors"
 
 
+def shipped_weights() -> Path:
+    """Return the file of the parser that ships."""
+    return Path(str(resources.files(__package__) / "assets" / f"parser{SUFFIX}"))
+
+
 class BuiltinParser:
     """Parses with the shipped weights, or with a file from `quasiphrase train-parser`."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self._path = path or Path(str(resources.files(__package__) / "assets" / f"parser{SUFFIX}"))
+        self._path = path or shipped_weights()
 
     @cached_property
     def signature(self) -> str:

@@ -20,6 +20,7 @@ MULTIPLIERS = MappingProxyType(
     }
 )
 DIGITS = re.compile(r"([0-9]{1,18}(?:[.,][0-9]{1,9}){0,5})(?:st|nd|rd|th|s|er|e|ème|º|ª|%)?")
+GROUPED = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,5}")
 
 
 class _Word:
@@ -44,13 +45,19 @@ def number_values(tokens: Sequence[Token], language: str) -> dict[int, tuple[str
     if language in LANGUAGES:
         for found in find_numbers([_Word(token) for token in tokens], language, 0):
             values[found.start] = (_written(Decimal(repr(found.value))), found.end)
-    for index, token in enumerate(tokens):
-        if (value := _digits(token.text, language)) is not None:
-            following = tokens[index + 1].text.lower() if index + 1 < len(tokens) else ""
-            factor = MULTIPLIERS.get(following, 1)
-            values[index] = (_written(value * factor), index + 1 + (factor > 1))
-            if factor > 1:
-                values.pop(index + 1, None)
+    forms = [token.text.lower() for token in tokens] + [""]
+    index = 0
+    while index < len(tokens):
+        end = index + 1
+        # French sets thousands off with spaces.
+        while language == "fr" and GROUPED.fullmatch(" ".join(forms[index : end + 1])):
+            end += 1
+        if (value := _digits("".join(forms[index:end]), language)) is not None:
+            if factor := MULTIPLIERS.get(forms[end]):
+                values.pop(end, None)
+                value, end = value * factor, end + 1
+            values[index] = (_written(value), end)
+        index = end
     return values
 
 

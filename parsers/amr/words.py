@@ -16,8 +16,9 @@ from quasiphrase.parsers.amr.universal import universal_tree
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 MONTHS = (
-    "january february march april may june july august september october november december"
-).split()
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 PROPBANK_TAGS = (("VERB", "v"), ("AUX", "v"), ("NOUN", "n"), ("ADJ", "j"))
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 SUFFIXES = (("ily", "y"), ("bly", "ble"), ("ally", ""), ("ly", ""), ("iness", "y"), ("ness", ""))

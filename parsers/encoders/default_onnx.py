@@ -36,6 +36,8 @@ class QuantisedNetwork:
         )
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # The runtime would fuse each sum and normalisation into an operator that is slower.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(
             _GraphBuilder(weights, config).build(layer_mixes), options, ["CPUExecutionProvider"]
         )
@@ -59,9 +61,7 @@ class _GraphBuilder:
         self._constants: list[Any] = []
 
     def build(self, layer_mixes: Sequence[Sequence[int]]) -> bytes:
-        norm = map(self._constant, self._module("embeddings.LayerNorm"))
-        epsilon = self._config["layer_norm_eps"]
-        layers = [self._node("LayerNormalization", "embedded", *norm, epsilon=epsilon)]
+        layers = [self._normalised("embedded", "embeddings.LayerNorm")]
         for number in range(self._config["num_hidden_layers"]):
             layers.append(self._layer(layers[-1], f"encoder.layer.{number}."))
         mixes = [self._node("Mean", *(layers[layer] for layer in mix)) for mix in layer_mixes]
@@ -89,14 +89,13 @@ class _GraphBuilder:
         return self._residual(activated, hidden, f"{prefix}output")
 
     def _residual(self, value: str, skipped: str, name: str) -> str:
-        return self._node(
-            "SkipLayerNormalization",
-            self._linear(value, f"{name}.dense"),
-            skipped,
-            *map(self._constant, self._module(f"{name}.LayerNorm")),
-            epsilon=self._config["layer_norm_eps"],
-            domain=RUNTIME_DOMAIN,
-        )
+        total = self._node("Add", self._linear(value, f"{name}.dense"), skipped)
+        return self._normalised(total, f"{name}.LayerNorm")
+
+    def _normalised(self, value: str, name: str) -> str:
+        norm = map(self._constant, self._module(name))
+        epsilon = self._config["layer_norm_eps"]
+        return self._node("LayerNormalization", value, *norm, epsilon=epsilon)
 
     def _linear(self, value: str, *names: str) -> str:
         weight, bias = map(np.concatenate, zip(*map(self._module, names), strict=True))

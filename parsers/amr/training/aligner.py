@@ -4,12 +4,12 @@ Spelling proposes; counts of which labels go with which words, learned by expect
 maximisation, cover the rest; and neighbours in the graph pull towards neighbours in the tree.
 """
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -223,7 +223,7 @@ def _resemblance(stem: str, word: str) -> float:
         return 0.9
     if stem[:3] != word[:3]:
         return 0.0
-    shared = len(os.path.commonprefix([stem, word]))
+    shared = len(list(takewhile(bool, map(str.__eq__, stem, word))))
     return 0.5 if shared >= 5 or shared >= max(3, min(len(stem), len(word)) - 1) else 0.0
 
 

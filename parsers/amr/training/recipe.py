@@ -2,25 +2,31 @@
 
 import hashlib
 import json
+import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.atomic import write_text
 from quasiphrase.errors import InputError
 from quasiphrase.graphs.penman_io import encode
+from quasiphrase.parsers.amr.builtin import shipped_weights
 from quasiphrase.parsers.amr.decoder import Decoder
 from quasiphrase.parsers.amr.features import Featuriser
 from quasiphrase.parsers.amr.model import Model
+from quasiphrase.parsers.amr.training import corpus
 from quasiphrase.parsers.amr.training.aligner import Aligner, Associations, Nodes
 from quasiphrase.parsers.amr.training.corpus import Example, read_examples
 from quasiphrase.parsers.amr.training.inputs import InputStore
 from quasiphrase.parsers.amr.training.targets import Aligned, Target, build_target, build_vocabulary
 from quasiphrase.parsers.amr.training.trainer import Trainer
+from quasiphrase.parsers.amr.training.word_lists import compile_word_lists
 from quasiphrase.parsers.amr.words import WordLists, WordReader, Words
 from quasiphrase.parsers.analyser import Analyser
+from quasiphrase.parsers.encoders.default import DefaultEncoder
 
 PROJECT_AT = 0.5
 """The share of the epochs after which English parses are good enough to teach with."""
@@ -37,8 +43,18 @@ class Recipe:
     lists: WordLists
     translations: Sequence[tuple[Utterance, Utterance]] = ()
     """English sentences, each with a translation that its parse is projected onto."""
-    epochs: int = 18
+    epochs: int = 8
     seed: int = 0
+
+    @classmethod
+    def gather(cls, corpora: Sequence[Path], data: Path | None, epochs: int, seed: int) -> Self:
+        """Read a researcher's *corpora*, the standard *data*, or both."""
+        own = corpus.own_examples(corpora)
+        if data is None:
+            return cls(own, Model.load(shipped_weights()).lists, (), epochs, seed)
+        examples = corpus.standard_examples(data) + own
+        lists = compile_word_lists(data, DefaultEncoder(threads=os.cpu_count() or 1))
+        return cls(examples, lists, corpus.parallel_verses(data, seed), epochs, seed)
 
 
 class Training:

@@ -1,0 +1,111 @@
+"""Fit the shipped ranker on the train splits, and print how it does on the dev splits.
+
+python benchmarks/ranker_fit.py DATA [-o hybrid/assets/ranker.json]
+"""
+
+import argparse
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from ranker_data import PAIR_SETS, VERSE_SETS, RankerData
+from ranker_tables import Tables
+
+from quasiphrase.hybrid.fitting import TrainingSet, fit_ranker
+from quasiphrase.hybrid.ranker import Ranker
+from quasiphrase.hybrid.study.metrics.pairs import auc, spearman
+from quasiphrase.parsers.lexicon.conceptnet_compiler import compile_conceptnet
+from quasiphrase.parsers.models import DEFAULT_ENCODER
+from quasiphrase.parsers.service import AnalysisService
+
+# Each set's say in the fit, chosen on the dev splits. Any other has a say of 1.
+WEIGHTS = (("stsb-en", 3.0), ("paws-en", 1.0), ("sick", 0.5))
+VERSE_WEIGHT = 0.06
+REWORDING_WEIGHT = 0.2
+CONTRAST_WEIGHT = 0.3
+MISLEADING = ("paws-en", "sick")
+"""Sets whose pairs were built to be hard, so that their share of matches is no guide."""
+
+
+def training_sets(tables: Tables, with_verses: bool = True) -> list[TrainingSet]:
+    """Return the train splits with their weights."""
+    weights = dict(WEIGHTS)
+    sets = [
+        replace(
+            tables.pairs(name, "train"),
+            weight=weights.get(name, 1.0),
+            calibrates=name not in MISLEADING,
+        )
+        for name, (_, rows, _) in PAIR_SETS.items()
+        if rows
+    ]
+    sets += [
+        replace(tables.rewordings("train"), weight=REWORDING_WEIGHT, calibrates=not with_verses),
+        replace(tables.contrasts("train"), weight=CONTRAST_WEIGHT, calibrates=False),
+    ]
+    verses = VERSE_SETS if with_verses else ()
+    return sets + [replace(tables.verses(name, "train"), weight=VERSE_WEIGHT) for name in verses]
+
+
+def fit(sets: Sequence[TrainingSet], signals: Sequence[str] | None = None) -> Ranker:
+    """Fit a ranker on all the signals, or on some."""
+    if signals:
+        sets = [replace(one, table=one.table.select(signals)) for one in sets]
+    return fit_ranker(sets, {"encoder": DEFAULT_ENCODER})
+
+
+def quality(found: TrainingSet, logits: np.ndarray) -> float:
+    """Return AUC for labels, Spearman for grades, and the reciprocal rank for a search."""
+    if found.queries is None:
+        return (auc if len(set(found.targets)) == 2 else spearman)(found.targets, logits)
+    ranks = []
+    for query in np.unique(found.queries[found.targets == 1]):
+        own = found.queries == query
+        ranks.append((logits[own] >= logits[own & (found.targets == 1)].max()).sum())
+    return float(np.mean(1 / np.array(ranks)))
+
+
+def dev_sets(tables: Tables) -> dict[str, TrainingSet]:
+    """Return the dev splits by name."""
+    return {
+        **{name: tables.pairs(name, "dev") for name in PAIR_SETS},
+        **{name: tables.verses(name, "dev") for name in VERSE_SETS},
+        "rewordings": tables.rewordings("dev"),
+        "contrasts": tables.contrasts("dev"),
+    }
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments that `open_tables` reads."""
+    parser.add_argument("data", type=Path)
+    default = Path(tempfile.gettempdir()) / "quasiphrase-ranker"
+    parser.add_argument("--work", type=Path, default=default, help="where signals are kept")
+
+
+def open_tables(arguments: argparse.Namespace) -> Tables:
+    """Return the tables of the data folder, with its ConceptNet extract compiled."""
+    conceptnet = arguments.work / "conceptnet.sqlite"
+    if not conceptnet.exists():
+        dump = arguments.data / "conceptnet" / "assertions.csv.gz"
+        compile_conceptnet(dump, conceptnet, ("en", "fr", "pt"))
+    return Tables(RankerData(arguments.data), AnalysisService(), conceptnet, arguments.work)
+
+
+def main() -> None:
+    """Fit, print and save."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_arguments(parser)
+    parser.add_argument("-o", "--output", type=Path)
+    arguments = parser.parse_args()
+    tables = open_tables(arguments)
+    ranker = fit(training_sets(tables))
+    for name, found in dev_sets(tables).items():
+        print(f"{name:16} {quality(found, ranker.logits(found.table)):.3f}")
+    if arguments.output:
+        ranker.save(arguments.output)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""`quasiphrase train-parser`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quasiphrase.errors import ConfigError
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command to *app*."""
+    app.command("train-parser")(train_parser)
+
+
+def train_parser(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The file to write, ending in .safetensors.")
+    ],
+    corpora: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[CORPUS]...", help="Your own PENMAN files, with ::snt lines."),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(help="The folder of the shipped parser's training data; see the model card."),
+    ] = None,
+    work: Annotated[
+        Path | None,
+        typer.Option(help="Where encodings and checkpoints are kept. [default: OUTPUT.work]"),
+    ] = None,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the data.")] = 8,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same parser.")] = 0,
+) -> None:
+    """Train an AMR parser for --parser. After an interruption, the same command resumes."""
+    from quasiphrase.parsers.amr.builtin import SUFFIX
+    from quasiphrase.parsers.amr.training.recipe import Recipe, Training
+    from quasiphrase.parsers.analyser import Analyser
+
+    if output.suffix != SUFFIX:
+        raise ConfigError(f"The output's name must end in {SUFFIX}, by which --parser knows it.")
+    if not corpora and not data:
+        raise ConfigError("Name a corpus to train on, or the standard data with --data, or both.")
+    recipe = Recipe.gather(corpora or [], data, epochs, seed)
+    Training(recipe, work or output.with_suffix(".work"), Analyser()).run().save(output)
+    print(f"Wrote {output}. Use it with --parser.")
