@@ -60,7 +60,7 @@ class _Lines:
     def advance(self, done: int) -> None:
         self._done += done
         now = time.monotonic()
-        if now < self._due or not self._done:
+        if now < self._due or self._done in (0, self._total):
             return
         self._due = now + LINE_SECONDS
         line = f"{self._description}: {self._amount(self._done)}"

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from quasiphrase.data.downloads import DownloadError, download, verify
+from quasiphrase.errors import ResourceError
 
 # Settings, vocabularies and safetensors: never pickled weights or code, which loading would run.
 _ENCODER_FILES = ("*.json", "*.safetensors", "*.txt", "*.model")
@@ -62,7 +63,7 @@ def fetch_encoder(
         problem = f"answered {status} (is the name right?)" if status else "could not be reached"
         raise DownloadError(f"the Hugging Face hub {problem}") from error
     if not weights:
-        raise DownloadError("it has no safetensors weights")
+        raise ResourceError(f"{name} has no safetensors weights, and no other kind is downloaded.")
     for file, sha256 in {**published, **checksums}.items():
         if len(sha256) == 64:  # Only large files are published under their SHA-256.
             verify(folder / file, sha256, file)

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,8 +12,8 @@ from quasiphrase.data.document import Sentence
 from quasiphrase.data.progress import Advance, progress
 from quasiphrase.data.storage import codec
 from quasiphrase.data.storage.cache import Cache, cache_key
+from quasiphrase.parsers import models
 from quasiphrase.parsers.analyser import Analyser
-from quasiphrase.parsers.models import encoder_identity
 from quasiphrase.parsers.settings import AnalysisSettings
 
 if TYPE_CHECKING:
@@ -65,6 +65,8 @@ class AnalysisService:
         waiting = sum(repeats[utterance] for utterance in missing)
         if advance:
             advance(len(utterances) - waiting)
+        elif missing:
+            self.fetch_models(utterance.language for utterance in missing)
         display = nullcontext(advance) if advance else progress("Analysing sentences", waiting)
         with display as count, closing(self._run(_chunks(missing))) as results:
             for chunk, analyses in results:
@@ -73,6 +75,16 @@ class AnalysisService:
                 self.counts["analysed"] += len(chunk)
                 count(sum(repeats[utterance] for utterance in chunk))
         return [known[utterance] for utterance in utterances]
+
+    def fetch_models(self, languages: Iterable[str]) -> None:
+        """Download what analysis will need, so that its progress bars come before any other."""
+        if self._scheduler:
+            return
+        for encoder in (self.settings.encoder, models.DEFAULT_ENCODER):
+            models.encoder_folder(encoder)
+        if not self.settings.conllu:
+            for language in sorted(models.TAGGERS.keys() & set(languages)):
+                models.tagger_folder(language)
 
     def recall(self, key: str) -> bytes | None:
         """Return what `remember` stored under *key*, if the cache still has it."""
@@ -122,7 +134,7 @@ class AnalysisService:
     @cached_property
     def encoder_id(self) -> str:
         """Tells this service's sentence vectors from those of any other encoder."""
-        return encoder_identity(self.settings.encoder)
+        return models.encoder_identity(self.settings.encoder)
 
     @cached_property
     def _signature(self) -> str:

@@ -24,7 +24,7 @@ PROBES = 160
 """How many of the lists, about the square root of the sentences in number, a query searches."""
 _SAMPLES_A_LIST = 48
 _TRAINING_ROUNDS = 10
-# Lists laid out for a much smaller shelf grow long and uneven.
+# Lists laid out for a much smaller or different shelf grow long and uneven.
 _GROWTH_BEFORE_TRAINING = 3
 
 Vectors = NDArray[np.float32]
@@ -45,7 +45,7 @@ def update_vectors(folder: Path, manifest: Manifest, number: int) -> VectorFile 
     index = _load(folder, old)
     if old and index is not None and old.shards == current:
         return old
-    if old and index is not None and manifest.sentences < old.trained_on * _GROWTH_BEFORE_TRAINING:
+    if old and index is not None and _still_fits(old, manifest):
         _drop_others(index, old, current)
         added = [shard for shard in manifest.shards if shard.number not in old.shards]
         trained_on = old.trained_on
@@ -87,6 +87,11 @@ def nearest(folder: Path, manifest: Manifest, queries: Vectors, count: int) -> I
         best.add_result(scores, ids[rows])
     best.finalize()
     return best.I
+
+
+def _still_fits(stored: VectorFile, manifest: Manifest) -> bool:
+    known = sum(shard.sentences for shard in manifest.shards if shard.number in stored.shards)
+    return manifest.sentences < _GROWTH_BEFORE_TRAINING * min(known, stored.trained_on)
 
 
 def _blocks(folder: Path, shards: Sequence[Shard]) -> Iterator[tuple[Ids, Vectors]]:

@@ -23,7 +23,7 @@ class Request:
 
     sources: Sequence[str] = ()
     """Files and folders to add, or to bring up to date."""
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
     remove: Sequence[str] = ()
     """Files, folders and record ids to take off the shelf."""
     prune: bool = False
@@ -50,9 +50,10 @@ def update_index(folder: Path, request: Request, service: AnalysisService) -> Ch
     _check(folder, request, service)
     options = replace(request.options, exclude=(*request.options.exclude, folder))
     request = replace(request, options=options)
-    files = _survey(folder, request, changes)
+    files, languages = _survey(folder, request, changes)
     new = None
     if files:
+        service.fetch_models(languages)
         new = Manifest(service.analyser.versions["encoder"], service.encoder_id, complete=False)
     with open_writer(folder, new) as writer:
         if files or request.refresh:
@@ -88,19 +89,21 @@ def _readings(folder: Path, request: Request, warnings: list[str]) -> Iterator[s
             yield describe(corpus, folder), corpus
 
 
-def _survey(folder: Path, request: Request, changes: Changes) -> list[SourceFile]:
-    """Read every source once before changing anything, which also tells how long the work is."""
+def _survey(folder: Path, request: Request, changes: Changes) -> tuple[list[SourceFile], set[str]]:
+    """Return the sources' files and languages. A bad one is thus met before anything changes."""
     if not request.sources:
-        return []
+        return [], set()
     files: dict[str, SourceFile] = {}
+    languages: set[str] = set()
     with progress("Reading files", None) as advance:
-        for file, _ in _readings(folder, request, changes.warnings):
+        for file, corpus in _readings(folder, request, changes.warnings):
             files.setdefault(file.place, file)
+            languages.update(sentence.language for sentence in corpus.sentences)
             advance(1)
     if not files:
         reason = f" {changes.warnings[0]}" if changes.warnings else ""
         raise InputError(f"holds no sentence to index.{reason}", ", ".join(request.sources))
-    return list(files.values())
+    return list(files.values()), languages
 
 
 def _is_unwanted(file: SourceFile, folder: Path, request: Request) -> bool:

@@ -57,14 +57,15 @@ def test_a_cached_run_needs_no_model(new_service, tmp_path, monkeypatch):
     assert_same_analyses(again, first)
 
 
-def test_without_a_cache_nothing_is_read_or_written(analyser, tmp_path, monkeypatch):
-    analyser.analyse([Utterance("Load the models from the usual home.", "en")])
-    monkeypatch.setenv("QUASIPHRASE_HOME", str(tmp_path))
+def test_without_a_cache_nothing_is_read_or_written(analyser, monkeypatch):
+    monkeypatch.setattr(Cache, "get", None)
+    monkeypatch.setattr(Cache, "put", None)
     service = AnalysisService(cache=False, analyser=analyser)
-    service.analyse(sentences(KING))
+    for _ in range(2):
+        service.analyse(sentences(KING))
     service.remember("key", b"value")
     assert service.recall("key") is None
-    assert not list(tmp_path.iterdir())
+    assert service.counts == {"analysed": 4, "cached": 0}
 
 
 def test_results_of_later_stages_are_kept(new_service):

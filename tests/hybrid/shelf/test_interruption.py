@@ -10,8 +10,8 @@ from shelves import (
     entries,
     numbered_lines,
     private_home,
-    running,
     room_for,
+    running,
     write,
 )
 from stalling import CHUNK
@@ -98,6 +98,7 @@ def test_a_full_disk_loses_nothing(index, home, tmp_path, sentences, service):
     warm.analyse(sentences)
 
     with index(shelf, hang_at=1, preexec_fn=room_for(20_000)) as process:
+        assert process.stdout.readline() == ""
         errors = process.communicate()[1]
     assert process.returncode == 2
     assert errors.splitlines()[-1].startswith(f"error: {shelf}")
