@@ -82,6 +82,7 @@ class ForeignFinder:
     """Spots the sentences that are not in the language of the text around them."""
 
     _FEWEST_LETTERS = 15
+    _FEWEST_RARE = 12
 
     def __init__(self, language: str, common_words: Iterable[str]) -> None:
         self.language = language
@@ -93,7 +94,9 @@ class ForeignFinder:
         if sum(map(len, words)) < self._FEWEST_LETTERS:
             return None
         # Most sentences are settled by their small words, far faster than by the detector.
-        if sum(word in self._common_words for word in words) >= max(2, 0.15 * len(words)):
+        if len(self._common_words.intersection(words)) >= max(2, min(0.08 * len(words), 4)):
             return None
         found = detect_language(sentence, self.language)
-        return None if found == self.language else found
+        # A short row of names looks like some rare language or other.
+        unlikely = not _prior(found) and sentence.isascii() and len(words) < self._FEWEST_RARE
+        return None if found == self.language or unlikely else found

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from quasiphrase.data.document import Document, Region
 from quasiphrase.data.readers import limits, regions
 from quasiphrase.data.readers.content import Warn
+from quasiphrase.data.readers.layout.sheet import letters
 from quasiphrase.errors import InputError, LimitError
 
 # PDFium joins the two lines of a broken word, and leaves one of these for the hyphen.
 _LINE = re.compile("[^\r\n\x02\ufffe]+[\x02\ufffe]?")
-_NOTE_NUMBER = re.compile(r"(?:\d{1,3}|[*†‡¹²³⁰⁴-⁹]+)[.)]?\s*(?=[^\d\s])")
+_NOTE_NUMBER = re.compile(r"(?:\d{1,3}|[*†‡¹²³⁰⁴-⁹]+)[.)]?\s*(?=[^\W\d]|[\"'“‘«(\[])")
 _FEWEST_LETTERS = 20
 _HEADING_SIZE, _NOTE_SIZE = 1.15, 0.92
 _MOST_HEADING_LINES = 7
@@ -79,13 +80,13 @@ def _line(layer: Any, match: re.Match[str]) -> _Line:
 
 
 def _check_text_layer(pages: list[_Page], path: str, warn: Warn) -> None:
-    letters = [sum(c.isalpha() for line in page.lines for c in line.text) for page in pages]
+    counts = [sum(len(letters(line.text)) for line in page.lines) for page in pages]
     scanned = [
         page.label
-        for page, count in zip(pages, letters, strict=True)
+        for page, count in zip(pages, counts, strict=True)
         if page.has_image and count < _FEWEST_LETTERS
     ]
-    if not any(letters) or len(scanned) == len(pages):
+    if not any(counts) or len(scanned) == len(pages):
         raise InputError("the PDF has no text layer; it needs OCR (with OCRmyPDF, say)", path)
     if scanned:
         some = ", ".join(scanned[:8]) + (", ..." if len(scanned) > 8 else "")
@@ -104,6 +105,7 @@ class _Layout:
         size, characters = sizes.most_common(1)[0]
         # Sizes that OCR has guessed are too uneven to mean anything.
         self._body_size = size if characters > sizes.total() / 2 else None
+        self._last_lines = Counter(letters(line.text) for page in pages for line in page.lines[-2:])
         self._pieces: list[str] = []
         self._length = 0
         self._omitted: list[Region] = []
@@ -150,7 +152,8 @@ class _Layout:
         usual = min((drop for drop in drops if drop > 0.8 * (self._body_size or 1e9)), default=1e9)
         large_print = sum(map(self._is_large, lines)) > _MOST_HEADING_LINES
         for line, drop in zip(lines, [0, *drops], strict=False):
-            self._write("\n" if drop > _PARAGRAPH_GAP * usual else "")
+            leading = usual * max(line.size / (self._body_size or 1e9), 1)
+            self._write("\n" if drop > _PARAGRAPH_GAP * leading else "")
             if self._is_large(line) and len(line.text) > 1 and not large_print:
                 self._omit(len(line.text), regions.HEADING)
             self._write(f"{line.text}\n")
@@ -158,9 +161,15 @@ class _Layout:
     def _is_large(self, line: _Line) -> bool:
         return self._body_size is not None and line.size > _HEADING_SIZE * self._body_size
 
+    def _is_footer(self, line: _Line) -> bool:
+        key = letters(line.text)
+        return not key or self._last_lines[key] > max(2, len(self._pages) / 3)
+
     def _without_notes(self, lines: list[_Line]) -> tuple[list[_Line], list[str]]:
         """Part a page's text from the numbered lines of small type at its foot."""
-        end = len(lines) - (bool(lines) and lines[-1].text.isdecimal())
+        end = len(lines)
+        while end and self._is_footer(lines[end - 1]):
+            end -= 1
         start = end
         while start and self._body_size and lines[start - 1].size < _NOTE_SIZE * self._body_size:
             start -= 1

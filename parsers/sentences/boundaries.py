@@ -23,6 +23,7 @@ _LAST_TOKEN = re.compile(r"(?:[&\w][\w\u0300-\u036f]*\.)*[&\w][\w\u0300-\u036f]*
 _NEXT_TOKEN = re.compile(
     rf"""[\s{QUOTES}(\[_*¿¡—―–.…-]*+((?:&(?=c\b))?[^\W_][\w\u0300-\u036f]*)(\.?)"""
 )
+_FIGURES = re.compile(r"\d\w*|[IVXLC]{2,}|[VX]")
 _LONE_QUOTE = re.compile(r'\s+"(?=\s|$)')
 _GREEK_QUESTION = re.compile("[;\u037e](?=\\s)")
 _SHORTEST_BY_DASH = 4
@@ -89,8 +90,10 @@ def _full_stop_ends_sentence(
     if token.isdecimal():
         ordinal = lists.stops_ordinals and len(token) < 3
         return opens if ordinal or word[0].isdigit() else True
+    if lower in lists.references and (before_initial or _FIGURES.fullmatch(word)):
+        return False
     if word[0].isdigit():
-        counted = lower in ("no", "n") or len(token) < 3 or vocabulary.is_abbreviation(token)
+        counted = len(token) < 3 or vocabulary.is_abbreviation(token)
         return not counted and token.islower() and not re.fullmatch("[ivxlc]+", token)
     if token == "I" and lists.language == "en":
         return not before_initial

@@ -7,6 +7,7 @@ from quasiphrase.data.document import Span
 from quasiphrase.data.readers.layout.markers import BULLET
 from quasiphrase.data.readers.layout.sheet import (
     STOPS,
+    WIDEST_WRAP,
     Block,
     Line,
     blocks,
@@ -22,7 +23,6 @@ _FIRST_LETTER = re.compile(r"[^\W_]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n\s*+(\S)")
 _PAGE_TURN = re.compile(rf"\f|\n *+{VANISHED}++ *+\n")
 _FEWEST_STRAYS = 20
-_WIDEST_WRAP = 130
 _FULL_LINE = 60
 _NARROWEST_WRAP = 25
 
@@ -95,13 +95,10 @@ def _hard_breaks(block: Block, bulleted: Sequence[int], lists: WordLists) -> lis
     closed = True
     for place in reversed(range(len(block) - 1)):
         line, after = block[place].text, block[place + 1].text
+        punctuated = not marks[place].isalnum() and marks[place] != ":"
         if bulleted[place + 1]:
             closed = True
-        elif _starts_small(after) or _leads_on(line, lists) or marks[place] == ",":
-            closed = False
-        elif len(line) > _WIDEST_WRAP:
-            closed = not ends_sentence(line)
-        elif not (marks[place].isalnum() or marks[place] == ":"):
+        elif _starts_small(after) or _leads_on(line, lists) or punctuated:
             closed = False
         elif len(after) > max(70, 1.8 * len(line)):
             closed = True
@@ -135,10 +132,10 @@ def _runs_on(text: str, block: Block, following: Block, lists: WordLists) -> boo
     if last.text[-2:-1].isalpha() and _leads_on(last.text, lists):
         return True
     page_turns = _PAGE_TURN.search(text, last.end, after.start) is not None
-    long_enough = page_turns or len(block) > 1 or len(last.text) >= _NARROWEST_WRAP
     if _starts_small(after.text):
-        return mark in ",;:" or (long_enough and not _BULLET.match(block[0].text))
+        is_item = len(last.text) < _NARROWEST_WRAP or _BULLET.match(last.text)
+        return mark in ",;:" or page_turns or len(block) > 1 or not is_item
     width = max(len(line.text) for line in block)
-    wrapped = any(_starts_small(line.text) for line in block) and width < _WIDEST_WRAP
+    wrapped = any(_starts_small(line.text) for line in block) and width < WIDEST_WRAP
     full = len(last.text) >= max(0.7 * width, _NARROWEST_WRAP)
     return (mark.isalpha() or mark == ",") and wrapped and full and (page_turns or mark != ",")

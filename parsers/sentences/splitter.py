@@ -32,11 +32,12 @@ class Splitter:
         text = _masked(document)
         vocabulary = Vocabulary(text, self._lists)
         scanned = has_stray_blank_lines(text)
-        spans = [
-            span
-            for start, end in _sections(document)
-            for span in _units(text, start, end, vocabulary, scanned)
-        ]
+        spans = []
+        for section in _sections(document):
+            for sentence in _sentence_spans(text, section, vocabulary, scanned):
+                _check_length(sentence, limits.SENTENCE_CHARACTERS, document)
+                units = (_trimmed(text, *span) for span in divide_long(text, sentence))
+                spans += [unit for unit in units if _CONTENT.search(text, *unit)]
         worded = [span for span in spans if _TWO_LETTERS.search(text, *span)] or spans
         sentences = self._sentences(document, text, worded, vocabulary)
         leftovers = _leftovers(text, [(unit.start, unit.end) for unit in sentences])
@@ -65,8 +66,7 @@ class Splitter:
         locator = _Locator(document)
         sentences: list[Sentence] = []
         for start, end in spans:
-            location = locator.locate(start)
-            _check_length(end - start, document, location)
+            _check_length((start, end), limits.UNIT_CHARACTERS, document)
             original = document.text[start:end]
             clean, offsets = clean_text(text[start:end], vocabulary)
             if not clean:
@@ -80,7 +80,7 @@ class Splitter:
                 document.language,
                 position=len(sentences),
                 offsets=offsets,
-                location=location,
+                location=locator.locate(start),
                 part=regions.label_at(document.parts, start) or regions.BODY,
                 foreign=self._foreign.foreign_language(clean),
             )
@@ -134,17 +134,15 @@ def _sections(document: Document) -> Iterator[Span]:
     return pairwise(sorted({0, len(document.text), *edges}))
 
 
-def _units(
-    text: str, start: int, end: int, vocabulary: Vocabulary, scanned: bool
+def _sentence_spans(
+    text: str, section: Span, vocabulary: Vocabulary, scanned: bool
 ) -> Iterator[Span]:
+    start, end = section
     for first, last in passages(text[start:end], vocabulary.lists, scanned):
         offset = start + first
         passage = text[offset : start + last]
-        for sentence in join_scraps(passage, sentence_spans(passage, vocabulary), vocabulary):
-            for span in divide_long(passage, sentence):
-                left, right = _trimmed(passage, *span)
-                if _CONTENT.search(passage, left, right):
-                    yield offset + left, offset + right
+        for left, right in join_scraps(passage, sentence_spans(passage, vocabulary), vocabulary):
+            yield offset + left, offset + right
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:
@@ -161,11 +159,10 @@ def _leftovers(text: str, spans: Iterable[Span]) -> Iterator[Region]:
             yield Region(*_trimmed(text, start, end), regions.NUMBERING)
 
 
-def _check_length(length: int, document: Document, location: Location) -> None:
-    if length > limits.SENTENCE_CHARACTERS:
+def _check_length(span: Span, limit: int, document: Document) -> None:
+    if (length := span[1] - span[0]) > limit:
         raise LimitError(
-            f"one sentence has {length:,} characters, and the limit is "
-            f"{limits.SENTENCE_CHARACTERS:,}; add stops or line breaks, and do not use --no-split",
+            f"one sentence has {length:,} characters, and the limit is {limit:,}; divide it",
             document.path or document.name,
-            location.line,
+            _Locator(document).locate(span[0]).line,
         )

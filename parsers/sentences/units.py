@@ -10,6 +10,7 @@ from quasiphrase.parsers.sentences.words import WORD, Vocabulary, count_words
 
 LONGEST_UNIT = 60
 """Words past which a sentence is divided at its clauses, if it has any."""
+_LONGEST_UNMARKED = 1000
 _SHORTEST_CLAUSE = 10
 _LONGEST_SCRAP = 60
 _CLAUSE = re.compile(
@@ -67,13 +68,14 @@ def _is_scrap(piece: str, vocabulary: Vocabulary) -> bool:
         for word in WORD.finditer(piece)
         if not (piece.startswith(".", word.end()) and word.end() < len(piece) - 1)
         and not vocabulary.is_abbreviation(word[0])
+        and word[0].lower() not in vocabulary.lists.references
         and not re.fullmatch("[ivxlc]+", word[0])
     ]
     return count_words(" ".join(word[0] for word in whole_words)) < 2
 
 
 def divide_long(text: str, span: Span) -> Iterator[Span]:
-    """Divide an overlong sentence at its strongest marks, nearest the middle. Never at a comma."""
+    """Divide an overlong sentence at its strongest marks, nearest the middle."""
     pending = [span]
     while pending:
         start, end = pending.pop()
@@ -101,4 +103,15 @@ def _best_cut(sentence: str) -> Span | None:
             cost = _MARK_COST.get(mark[:1], _DASH_COST) + abs(words / total - 0.5)
             cost += _BRACKET_COST * (depth > mark.count(")"))
             cuts.append((cost, match.start() + len(mark), match.end()))
-    return min(cuts)[1:] if cuts else None
+    if cuts:
+        return min(cuts)[1:]
+    return _forced_cut(sentence) if total > _LONGEST_UNMARKED else None
+
+
+def _forced_cut(sentence: str) -> Span:
+    """Cut what is no sentence but a list or a table: after a comma, or else between words."""
+    middle = len(sentence) // 2
+    for mark in (", ", "，", "\n", " "):
+        if (place := sentence.find(mark, middle, middle + 500)) >= 0:
+            return place + len(mark), place + len(mark)
+    return middle, middle

@@ -12,31 +12,36 @@ UNSPACED = re.compile(
 
 # Words that lead on to another, so that no sentence or line of a list ends with them.
 _LEADING = {
-    "en": "a an the of to and or but nor with from by for in on at as that than into upon his her"
-    " their its my our your thy whose which",
-    "fr": "le la les un une des du de à au aux et ou mais que qui dans sur par pour avec son sa ses",
+    "en": "a an the of to and or but nor with from by for in on at as that than into upon his"
+    " her their its my our your thy whose which",
+    "fr": "le la les un une des du de à au aux et ou mais que qui dans sur par pour avec son sa"
+    " ses",
     "pt": "o a os as um uma de do da dos das em no na nos nas ao e ou mas que com por para seu sua",
     "de": "der die das den dem des ein eine einen einem einer und oder aber von zu mit für im zum",
     "it": "il lo la i gli le un una di del della dei da in con su per e o ma che nel nella al alla",
     "es": "el la los las un una de del en con por para y o pero que al su sus",
 }
 _OPENING = {
-    "en": "he she it we they you thou ye this these those there here then now so yet if when where"
-    " what who why how not no yes all some every each one let is was are were had have do did after"
-    " before while though although thus therefore however tis twas such many nothing nobody still",
-    "fr": "il elle ils elles je j tu nous vous on ce c cet cette ces cela l d qu n ne en y si quand"
-    " comme car or donc alors puis ainsi mon ma mes tout tous oui non après enfin cependant",
-    "pt": "ele ela eles elas eu tu nós vós você este esta isto isso esse essa aquele se quando como"
-    " pois porém então assim não sim meu minha tudo todos depois era foi é há já",
-    "de": "er sie es ich du wir ihr man dies diese dieser da dann doch so wenn als wie was wer nicht"
-    " nein ja in auf nach denn auch nun sein seine mein meine danach",
-    "it": "egli ella lui lei io tu noi voi essi questo questa se quando come non sì poi così era è l",
-    "es": "él ella ellos yo tú nosotros este esta esto ese esa si cuando como no sí luego así era es",
+    "en": "he she it we they you thou ye this these those there here then now so yet if when"
+    " where what who why how not no yes all some every each one let is was are were had"
+    " have do did after before while though although thus therefore however tis twas such"
+    " many nothing nobody still",
+    "fr": "il elle ils elles je j tu nous vous on ce c cet cette ces cela l d qu n ne en y si"
+    " quand comme car or donc alors puis ainsi mon ma mes tout tous oui non après enfin"
+    " cependant",
+    "pt": "ele ela eles elas eu tu nós vós você este esta isto isso esse essa aquele se quando"
+    " como pois porém então assim não sim meu minha tudo todos depois era foi é há já",
+    "de": "er sie es ich du wir ihr man dies diese dieser da dann doch so wenn als wie was wer"
+    " nicht nein ja in auf nach denn auch nun sein seine mein meine danach",
+    "it": "egli ella lui lei io tu noi voi essi questo questa se quando come non sì poi così"
+    " era è l",
+    "es": "él ella ellos yo tú nosotros este esta esto ese esa si cuando como no sí luego así"
+    " era es",
 }
 # These stand before a name or a number, and so never end a sentence.
 _TITLES = {
-    "en": "mr mrs ms messrs rev revd capt col gen lieut lt sgt hon gov sen rep pres maj mt ft vs"
-    " viz wm geo chas thos",
+    "en": "mr mrs ms messrs rev revd capt col gen lieut lt sgt hon gov sen rep pres maj mt ft"
+    " vs viz wm geo chas thos",
     "fr": "mm mme mmes mlle mlles mgr me ste pr ex",
     "pt": "sr sra srs sras srta dra profa exmo exma ilmo exa sto sta eng av fr pe snr",
     "de": "hr hrn fr frl bzw vgl sog ca hl ggf inkl geb gest evtl bspw",
@@ -46,11 +51,14 @@ _TITLES = {
 _TITLES_EVERYWHERE = "dr prof st cf e.g i.e mme mlle mr mrs"
 # These may end a sentence, which shows only in the word that follows.
 _ABBREVIATIONS = (
-    "etc &c inc ltd co corp bros jr sr esq al ibid op cit loc vol vols ch chap cap lib sect sec"
-    " memb subs par pp fig figs nos nr ed eds edit tom fol ms mss ep epist liv pag pág pg art approx"
-    " dept univ ave blvd rd jan feb apr aug sep sept oct nov dec matt cor rom ps psal isa eccl prov"
-    " deut heb gal eph phil pet tim usw abs bd ecc ud uds vd cia lda séc núm env janv févr déc apr"
-    " viz oz lb lbs hrs min"
+    "etc &c inc ltd co corp bros jr sr esq ibid op cit loc eds ms mss approx dept univ blvd rd usw"
+    " ecc ud uds vd cia lda env oz lb lbs hrs"
+)
+# These stand before figures. Elsewhere many of them are whole words.
+_REFERENCES = (
+    "vol vols ch chap cap lib sect sec memb subs par pp fig figs no nos nr ed edit tom fol ep epist"
+    " liv pag pág pg art abs bd séc núm al jan feb apr aug sep sept oct nov dec janv févr déc matt"
+    " cor rom ps psal isa eccl prov deut heb gal eph phil pet tim"
 )
 _SPEECH_VERBS = (
     "said says saith quoth cried cries replied replies answered asked exclaimed continued added"
@@ -78,6 +86,7 @@ class WordLists:
         self.opening = self.leading | frozenset(_OPENING.get(language, "").split())
         self.titles = frozenset(f"{_TITLES.get(language, '')} {_TITLES_EVERYWHERE}".split())
         self.abbreviations = frozenset(_ABBREVIATIONS.split())
+        self.references = frozenset(_REFERENCES.split())
         self.speech_verbs = frozenset(_SPEECH_VERBS.split())
         self.stops_ordinals = language in _ORDINAL_STOPS
 

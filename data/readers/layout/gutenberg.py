@@ -18,7 +18,8 @@ _END = re.compile(
 _CREDITS = re.compile(
     r"(?:\s*(?:(?:This )?(?:e-?text|e-?book|file) (?:was )?)?"
     r"(?:(?:produced|prepared|transcribed|scanned|digiti[sz]ed) (?:by|from)\b"
-    r"|Note: Project Gutenberg)(?:[^\n]|\n(?![^\S\n]*\n)){0,500}+(?=\n[^\S\n]*\n))+",
+    r"|Note: Project Gutenberg)"
+    r"(?:(?:[^\n]|\n(?![^\S\n]*\n)){0,500}+(?=\n[^\S\n]*\n)|.{0,300}+(?=\n)))+",
     re.IGNORECASE,
 )
 _HEADER_REACH = 30_000

@@ -101,7 +101,8 @@ def _mark_heading_lines(block: Block, capitals_tell: bool, guess_titles: bool) -
     """Mark the headings that no blank line sets off."""
     width = max(len(line.text) for line in block)
     for place, line in enumerate(block):
-        if len(line.text) > _LONGEST_TITLE or line.text[0].islower():
+        capitals = line.text.isupper()
+        if (len(line.text) > _LONGEST_TITLE and not capitals) or line.text[0].islower():
             continue
         before = block[place - 1] if place else None
         after = block[place + 1].text if place + 1 < len(block) else ""
@@ -110,7 +111,7 @@ def _mark_heading_lines(block: Block, capitals_tell: bool, guess_titles: bool) -
         division = terms.division(line.text)
         short = len(line.text) < 0.8 * width or (division and not division.rest.strip(". "))
         titled = guess_titles and len(after) > max(_WRAPPED, 1.6 * len(line.text))
-        if (short and _reads_as_heading(line.text, capitals_tell)) or (
+        if ((short or capitals) and _reads_as_heading(line.text, capitals_tell)) or (
             titled and _is_bare_title(line.text) and not _is_verse(block)
         ):
             line.kind = regions.HEADING

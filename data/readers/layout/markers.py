@@ -12,7 +12,8 @@ PAGE_MARK = re.compile(r"[\[{](?:pg|page|p|pag|pág|s)\.? ?(\d+|[ivxlc]+)[\]}]",
 # Each branch opens with a literal or a class, which lets the search skip ordinary letters.
 _NOTE_MARKER = re.compile(
     r"""(?=[\[{(*†‡¹²³⁰⁴-⁹\d])(?:
-        \[\^?(?:\d{1,3}[a-z]?|\d{4}|[*†‡+]{1,3})\] | \{\d{1,4}[a-z]?\} | \([*†‡+]{1,3}\) | (?<=\S)\([%#$&@]\)
+        \[\^?(?:\d{1,3}[a-z]?|\d{4}|[*†‡+]{1,3})\] | \{\d{1,4}[a-z]?\} | \([*†‡+]{1,3}\)
+      | (?<!\w\ )\([%#$&@]\)
       | (?<=[^\W\d]{2})\(\d{1,3}\) | (?<=[^\W\d][.,;:!?"”’»])\(\d{1,3}\)
       | (?<=[\w.,;:!?"”’»])\[[A-Za-z]\](?!\w)
       | (?:(?<=[^\W\d]{3})|(?<=[.,;:!?"”’»)]))(?:[¹²³⁰⁴-⁹]+|[†‡]|\*{1,2}(?![\w*]))
@@ -25,7 +26,8 @@ _NUMBERING = re.compile(
     re.MULTILINE,
 )
 _CAPTION = re.compile(
-    r"\[(?:Illustration|Sidenote|Decoration|Ilustração|Image|Figure)\b(?:[^\[\]]|\[[^\[\]]*\]){0,2000}+\]"
+    r"\[(?:Illustration|Sidenote|Decoration|Ilustração|Image|Figure)\b"
+    r"(?:[^\[\]]|\[[^\[\]]*\]){0,2000}+\]"
 )
 
 

@@ -21,7 +21,8 @@ from quasiphrase.data.readers.layout.sheet import (
 _HEAD_LENGTH = 70
 _REPEATS = 3
 _FOLIO = re.compile(
-    r"[-–—\[( ]*(?:(?:page|p\.|p[aá]gina|seite) )?(\d{1,4})(?: ?(?:of|/|de|sur|von) ?\d+)?[-–—\]) ]*",
+    r"[-–—\[( ]*(?:(?:page|p\.|p[aá]gina|seite) )?(\d{1,4})"
+    r"(?: ?(?:of|/|de|sur|von) ?\d+)?[-–—\]) ]*",
     re.IGNORECASE,
 )
 _ROMAN_FOLIO = re.compile(terms.ROMAN)
@@ -94,14 +95,13 @@ def _mark_fed_pages(
     pages = [list(page) for _, page in groupby(lines, key=lambda x: bisect_right(starts, x.start))]
     edges = [list(dict.fromkeys(page[:2] + page[-2:])) for page in pages]
     repeats = Counter(key for edge in edges for key in {letters(x.text) for x in edge})
-    enough = max(2, min(_REPEATS, len(pages) - 1))
     for edge in edges:
         for line in edge:
             outermost = line in (edge[0], edge[-1])
             if _FOLIO.fullmatch(line.text) or (outermost and _ROMAN_FOLIO.fullmatch(line.text)):
                 line.kind = regions.PAGE_NUMBER
-            elif _is_short(line) and _is_head(
-                line, repeats[letters(line.text)] >= enough, outermost
+            elif not line.kind and _is_head(
+                line, repeats[letters(line.text)], len(pages), outermost
             ):
                 line.kind = regions.RUNNING_HEAD
     sheets = tuple(known) or regions.successive(
@@ -110,13 +110,16 @@ def _mark_fed_pages(
     return _renumbered(sheets, lines)
 
 
-def _is_head(line: Line, repeated: bool, outermost: bool) -> bool:
+def _is_head(line: Line, repeats: int, pages: int, outermost: bool) -> bool:
+    """Judge a line at a page's edge, whose letters recur there on so many of the pages."""
     text = line.text
     if _is_division(text):
         return False
+    if repeats > max(_REPEATS, pages / 3) or (outermost and _is_numbered_head(line)):
+        return True
     titled = in_capitals(text) or in_title_case(text)
     plain = outermost and not ends_sentence(text) and not text[0].islower()
-    return (repeated and (titled or plain)) or (outermost and _is_numbered_head(line))
+    return repeats >= max(2, min(_REPEATS, pages - 1)) and _is_short(line) and (titled or plain)
 
 
 def _renumbered(pages: tuple[Region, ...], lines: Sequence[Line]) -> tuple[Region, ...]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from quasiphrase.data.document import Region
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.layout import terms
-from quasiphrase.data.readers.layout.sheet import Block, Line, blocks, joined
+from quasiphrase.data.readers.layout.sheet import Block, Line, blocks, ends_sentence, joined
 
 _NOTE_LABEL = re.compile(
     r"\[(?:Footnote|Note|Nota|Transcriber's Note)\b[^:\]\n]{0,12}:"
@@ -119,11 +119,18 @@ def find_footnotes(text: str, lines: Sequence[Line]) -> tuple[list[Region], list
             notes.append(Region(first.start, end, regions.NOTES))
             labels.append(Region(first.start, first.start + label.end(), regions.NOTE_MARKER))
             last_note = block
-        elif last_note and not first.kind and first.indent >= last_note[0].indent > body_indent:
-            notes.append(Region(first.start, block[-1].end, regions.NOTES))
-        else:
+        elif last_note and not first.kind and _continues(last_note, first, body_indent):
+            notes[-1] = Region(notes[-1].start, block[-1].end, regions.NOTES)
+            last_note = block
+        elif first.kind not in regions.PAGE_FURNITURE:
             last_note, body_indent = None, min(line.indent for line in block)
     return notes, labels
+
+
+def _continues(note: Block, line: Line, body_indent: int) -> bool:
+    """Whether a paragraph keeps a note's indentation, or finishes its sentence."""
+    unfinished = line.text[0].islower() and not ends_sentence(note[-1].text)
+    return unfinished or line.indent >= note[0].indent > body_indent
 
 
 def _is_called(text: str, call: str | None, place: int, answered: dict[str, int]) -> bool:

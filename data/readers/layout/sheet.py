@@ -9,6 +9,8 @@ from quasiphrase.data.document import Region
 from quasiphrase.data.readers.regions import region_at
 
 LINE = re.compile(r"[^\n\r\f\v\x85\u2028\u2029]+")
+WIDEST_WRAP = 130
+"""A longer line is a whole paragraph."""
 QUOTES = "\"'“”‘’«»„‚‹›「」『』"
 STOPS = ".!?…。！？؟۔।॥։።"
 _TRAILING = QUOTES + ")]_* \u00a0\u202f"
@@ -25,7 +27,7 @@ class Line:
     text: str
     indent: int
     gap: int
-    """How many blank lines stand before it."""
+    """How many blank lines stand before it; at least one if it opens a paragraph."""
     kind: str | None = None
     """Why it is left out, if it is."""
 
@@ -42,6 +44,8 @@ def read_lines(text: str, omitted: Sequence[Region] = ()) -> list[Line]:
             start = match.start() + indent
             between = text[lines[-1].end : start] if lines else "\n\n"
             gap = max(between.count("\n") - 1, "\f" in between or "\u2029" in between)
+            if not gap and not content[0].islower():
+                gap = max(len(content), len(lines[-1].text)) > WIDEST_WRAP
             line = Line(start, start + len(content), content, indent, int(gap))
             if omitted and (region := region_at(omitted, start)) and line.end <= region.end:
                 line.kind = region.label

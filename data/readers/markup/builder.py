@@ -168,7 +168,8 @@ def _innermost(nested: list[Region]) -> tuple[Region, ...]:
     held: list[Region] = []
     place = 0
     last = max((region.end for region in nested), default=0)
-    ordered = sorted(reversed(nested), key=lambda region: (region.start, -region.end))
+    # Inner elements close first, so of two with one extent the later is the outer.
+    ordered = sorted(nested, key=lambda region: (-region.start, region.end))[::-1]
     for region in [*ordered, Region(last, last, "")]:
         while held and place < region.start:
             end = min(held[-1].end, region.start)

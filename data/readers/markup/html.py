@@ -40,7 +40,8 @@ _OMITTED = {
     regions.CAPTION: "caption",
 }
 _PARTS = {
-    regions.NOTES: "footnote footnotes foot endnote endnotes rearnote rearnotes references transnote",
+    regions.NOTES: "footnote footnotes foot endnote endnotes rearnote rearnotes references"
+    " transnote",
     regions.INDEX: "index",
     regions.FRONT: "frontmatter titlepage halftitlepage preface foreword imprint copyrightpage",
     regions.BACK: "backmatter colophon appendix bibliography glossary afterword",

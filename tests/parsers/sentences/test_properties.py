@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from quasiphrase.data.readers.content import EmptyError
 from quasiphrase.parsers.corpus import ReadOptions, corpus_from_text
 
-WORDS = (
-    ["the", "mill", "The", "River", "Mr.", "etc.", "I", "ﬁne", "café", "ſaid", "cœur", "well-known", "12", "1840", "河水", "IV", "_so_"]
-)
+WORDS = [
+    *("the", "mill", "The", "River", "Mr.", "etc.", "I", "ﬁne", "cafe\u0301", "ſaid", "cœur"),
+    *("well-known", "12", "1840", "河水", "IV", "_so_"),
+]
 MARKS = [
     *[" "] * 8,
     *(". ", ", ", "; ", "? ", "!” ", " “", ' "', "--", " — ", "...", "\n", "\n\n", "-\n", "\r\n"),

@@ -25,6 +25,7 @@ def texts(text):
         ["Nobody was as tired as I.", "Martha slept at once."],
         ["We left at 5 p.m. on Jan. 3, 1840.", "Snow was falling."],
         ["He waited... and waited.", "She came at last...", "The lamp was out."],
+        ["She gave the cap to Tom.", "Martha cared nothing for art.", "Paris bored her."],
         ["(He was wrong.)", "The river rose."],
         ["The mill closed in 1901.", "Forty men lost their work."],
         ["They counted the sheep.", "12 were missing."],
@@ -140,5 +141,13 @@ def test_a_long_sentence_keeps_its_end():
 
 
 def test_a_sentence_past_the_limit_is_refused():
+    with pytest.raises(LimitError, match="limit is 250,000"):
+        units("and so on " * 26_000)
     with pytest.raises(LimitError, match="limit is 50,000"):
-        units("and so on " * 6000)
+        units("and so on " * 6000, split=False)
+
+
+def test_an_endless_list_is_cut_between_its_items():
+    text = "They loaded " + "nine sacks of barley, " * 400 + "and sailed."
+    first, second = units(text, language="en")
+    assert (first[-7:], f"{first} {second}") == ("barley,", text)
