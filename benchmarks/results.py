@@ -22,7 +22,7 @@ from quasiphrase.reports.study.table import Cell, shown
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "results.md"
 BOOKS = ("burton-anatomy", "sterne-tristram", "prince-marriott", "prince-ricci")
-ENCODERS = ("sbert", "distiluse", "labse", "bert", "mbert", "xlm-r")
+ENCODERS = ("bert", "mbert", "xlm-r", "distiluse", "labse", "sbert")
 SEARCHERS = ("hybrid", "cosine", "amr", "bm25", "rrf")
 STATIC = ("word2vec-all", "fasttext-all")
 THOUGHTS = ("skip-thought-untrained", "skip-thought")

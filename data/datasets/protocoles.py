@@ -50,9 +50,11 @@ def _list_at(whole: Any, path: StrPath, *keys: str) -> list[Any]:
 
 def _sentences(whole: Any, path: StrPath, language: str, part: str) -> Texts:
     texts = _list_at(whole, path, language, part, "sentences")
-    if not all(isinstance(text, str) for text in texts):
+    kept = [index for index, text in enumerate(texts) if isinstance(text, str) and text.strip()]
+    # A blank line of a book loses nothing, but a blank cell would leave its pair half empty.
+    if not kept or (part.endswith("dataset") and len(kept) < len(texts)):
         raise InputError(f"the sentences of {language} {part} must all be text", path)
-    return Texts(tuple(f"{part}-{index}" for index in range(len(texts))), tuple(texts))
+    return Texts(tuple(f"{part}-{index}" for index in kept), tuple(texts[index] for index in kept))
 
 
 def _grades(whole: Any, path: StrPath, language: str) -> list[float]:

@@ -71,7 +71,6 @@ class Material:
 
 def listed_pairs(queries: Sequence[int], lists: Sequence[NDArray]) -> IndexPairs:
     """Return each query paired with each source of its list."""
-    sources = np.concatenate([np.empty(0, np.intp), *lists])
-    return np.column_stack([np.repeat(queries, [len(row) for row in lists]), sources]).astype(
-        np.intp
-    )
+    sizes = np.array([len(row) for row in lists], np.intp)
+    sources = np.concatenate([np.empty(0, np.intp), *lists]).astype(np.intp)
+    return np.column_stack([np.array(queries, np.intp).repeat(sizes), sources])

@@ -37,8 +37,8 @@ def _tables(outcome: Outcome) -> Iterator[Table]:
             for grade, size in outcome.grade_sizes.items()
         ]
         caption = "Queries with an answer of each gold grade; only those answers count."
-        header = ("system", "grade", "queries", *names)
-        yield Table("retrieval-by-grade", "Retrieval by grade", caption, header, graded)
+        columns = ("system", "grade", "queries", *names)
+        yield Table("retrieval-by-grade", "Retrieval by grade", caption, columns, graded)
 
 
 def _classifiers(outcome: Outcome) -> Iterator[list[Cell]]:

@@ -39,6 +39,8 @@ def draw(result: Evaluation | Ablation, signature: Signature) -> list[Picture]:
     style = {
         "text.parse_math": False,  # Users' text stays text.
         "text.usetex": False,
+        "text.hinting": "none",  # So that text is as wide in every format.
+        "figure.constrained_layout.w_pad": 0.1,
         "font.size": 9,
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -102,7 +104,7 @@ def _roc(outcome: Outcome) -> Figure:
     for (system, curve), (line, colour) in zip(outcome.curves.items(), looks, strict=False):
         area = np.trapezoid(curve[1], curve[0])
         axes.plot(*curve, line, color=colour, label=f"{_label(system)} (AUC {area:.3f})")
-    axes.set(xlabel="false positive rate", ylabel="true positive rate", aspect="equal")
+    axes.set(xlabel="false positive rate", ylabel="true positive rate")
     figure.legend(loc="outside right center")
     return figure
 
@@ -167,7 +169,7 @@ def _around_zero(axes: Any, labels: list[str], measure: str) -> None:
 
 
 def _figure(width: float, height: float) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained")
+    return Figure(figsize=(width, height), dpi=150, layout="constrained")
 
 
 def _label(text: str) -> str:
@@ -191,6 +193,6 @@ def _files(figure: Figure, signature: Signature) -> dict[str, bytes]:
     files = {}
     for kind in FORMATS:
         buffer = io.BytesIO()
-        figure.savefig(buffer, format=kind, dpi=150, metadata=stamps[kind])
+        figure.savefig(buffer, format=kind, metadata=stamps[kind])
         files[kind] = buffer.getvalue()
     return files
