@@ -93,6 +93,8 @@ def _take(tree: _Tree, line: str) -> str | None:
         return None
     if int(number[1]) != len(tree.words) + 1:
         return f"expected word {len(tree.words) + 1}; a blank line must end each sentence"
+    if number[2] and int(number[3]) <= int(number[1]):
+        return "a range of words must end after it begins"
     if len(tree.token_of_word) == len(tree.words):
         tree.token_of_word += [len(tree.written)] * (int(number[3] or number[1]) - len(tree.words))
         tree.written.append(cells[1])

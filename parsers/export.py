@@ -59,10 +59,9 @@ def _columns(
     path: Path, language: str | None, encoding: str | None
 ) -> Iterator[list[tuple[str, str]]]:
     dataset = read_dataset(path, language=language, encoding=encoding)
-    for split, pairs in dataset.pairs.items():
-        prefix = f"{split}-" if dataset.divided else ""
-        yield [(f"{prefix}{pair.id}-1", pair.sentence1) for pair in pairs]
-        yield [(f"{prefix}{pair.id}-2", pair.sentence2) for pair in pairs]
+    for pairs in dataset.pairs.values():
+        yield [(f"{pair.id}.1", pair.sentence1) for pair in pairs]
+        yield [(f"{pair.id}.2", pair.sentence2) for pair in pairs]
     for search in dataset.retrieval.values():
         for texts in (search.queries, search.corpus):
             yield list(zip(texts.ids, texts.texts, strict=True))

@@ -62,18 +62,16 @@ class AmrlibGraphs:
 
         limit = self._model.max_sent_len
         cut = len(self._model.tokenizer(text, verbose=False)["input_ids"]) > limit
-        answers = []
-        for rank, written in enumerate(beams):
-            penman = PenmanDeSerializer(written).get_graph_string()
-            repairs = {
-                f"the sentence was cut to the model's {limit} word pieces": cut,
-                "the model's first choice was malformed": rank > 0,
-                "amrlib mended the model's output": penman and not _says_the_same(penman, written),
-            }
-            answers.append(read_answer(penman, "; ".join(filter(repairs.get, repairs))))
-            if answers[-1].parse.graph:
-                return answers[-1]
-        return answers[0]
+        graphs = [PenmanDeSerializer(written).get_graph_string() for written in beams]
+        for rank, (written, penman) in enumerate(zip(beams, graphs, strict=True)):
+            if read_answer(penman).parse.graph:
+                repairs = {
+                    f"the sentence was cut to the model's {limit} word pieces": cut,
+                    "the model's first choice was malformed": rank > 0,
+                    "amrlib mended the model's output": not _says_the_same(penman, written),
+                }
+                return read_answer(penman, "; ".join(filter(repairs.get, repairs)))
+        return read_answer(graphs[0])
 
     @cached_property
     def _model(self) -> Any:

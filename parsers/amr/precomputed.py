@@ -23,8 +23,9 @@ def write_parse(name: str, sentence: str, analysed: str, parse: Parse) -> str:
     graph = parse.graph or Graph((EMPTY_CONCEPT,))
     if any(graph.spans):
         moved = _moved(graph.spans, analysed, sentence)
-        named = zip(variable_names(graph), moved, strict=True)
-        metadata["spans"] = " ".join(f"{node}:{span[0]}-{span[1]}" for node, span in named if span)
+        named = zip(moved, variable_names(graph), strict=True)
+        ordered = sorted((span, node) for span, node in named if span)
+        metadata["spans"] = " ".join(f"{node}:{start}-{end}" for (start, end), node in ordered)
     return encode(graph, metadata=metadata)
 
 

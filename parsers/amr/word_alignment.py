@@ -1,6 +1,5 @@
 """Tie the nodes of a graph that was made elsewhere to the words of its sentence."""
 
-import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -49,7 +48,7 @@ _CUES: Mapping[str, str] = MappingProxyType(
 )
 _WORDLESS = ("person", "thing")
 _MIN_MATCH = 0.3
-_NEARNESS = 0.2
+_NEARNESS = 0.15
 
 
 class WordAligner:
@@ -106,10 +105,15 @@ def _spelling(word: str, forms: set[str]) -> float:
     first = word.partition("-")[0]
     if first in forms and first != "have" and not word.endswith(("-entity", "-quantity")):
         return 0.8
-    shared = max(len(os.path.commonprefix([first, form])) for form in forms)
+    shared = max(_shared_start(first, form) for form in forms)
     if shared >= 5 or shared >= max(4, len(first) - 1):
         return 0.7 * shared / len(first)
     return 0.5 if len(first) > 3 and any(form.endswith(first) for form in forms) else 0.0
+
+
+def _shared_start(one: str, other: str) -> int:
+    differences = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
 
 
 def _neighbours(graph: Graph) -> dict[int, list[int]]:
@@ -144,7 +148,7 @@ def _constant_spans(graph: Graph, tokens: Sequence[Token], language: str) -> dic
 
 def _names(form: str, value: str) -> bool:
     """Whether a word is a constant or a part of it, or its adjective: "Italian" for "Italy"."""
-    shared = len(os.path.commonprefix([form, value]))
+    shared = _shared_start(form, value)
     return form in (value, *value.split("-")) or (
         form.isalpha() and shared >= max(4, len(value) - 2)
     )
@@ -167,7 +171,8 @@ def _settle(
     spans: dict[int, Span],
 ) -> None:
     """Give nodes their words, the surest first, so that these can guide the doubtful."""
-    starts, ends = np.array([(token.start, token.end) for token in tokens]).T
+    starts, ends, heads = np.array([(token.start, token.end, token.head) for token in tokens]).T
+    places = np.arange(len(tokens))
     taken = np.zeros(len(tokens), bool)
     for start, end in spans.values():
         taken |= (starts < end) & (ends > start)
@@ -179,7 +184,11 @@ def _settle(
         scores = np.where(matches[node] >= _MIN_MATCH, matches[node] - 0.5 * taken, -np.inf)
         for other in neighbours[node]:
             if other in spans:
-                scores += _NEARNESS / (1 + np.abs(starts - spans[other][0]) / 20)
+                near = min(int(ends.searchsorted(spans[other][0], "right")), len(tokens) - 1)
+                joined = (heads == near) | (places == heads[near])
+                # A neighbour with many others says less about where this one lies.
+                pull = _NEARNESS / len(neighbours[other])
+                scores += pull * (joined + 3 / (3 + np.abs(places - near)))
         place = int(scores.argmax())
         spans[node] = tokens[place].start, tokens[place].end
         taken[place] = True
