@@ -20,7 +20,6 @@ def print_scores(parts: list[Part]) -> None:
         "smatch": Smatch(),
         "smatch --root-concept": Smatch(root_concept=True),
         "s2match": S2match(similarity),
-        "s2match --root-concept": S2match(similarity, root_concept=True),
         "wl": WL(),
         "wwlk": WWLK(similarity),
         "learned": Learned(similarity),

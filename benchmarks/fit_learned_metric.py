@@ -28,6 +28,9 @@ PENALTIES = (0.003, 0.01, 0.03)
 ROLE_WEIGHTS = (0.2, 0.6)
 MARGIN = 0.01  # The scale of the smooth stand-in for "the original beats its foil".
 LEAST_S2MATCH = 0.05  # Keeps a score of 1 for graphs that are the same.
+# Correlation is blind to range, and the fit leaves unrelated graphs at about 0.6. Stretching brings
+# them to about 0.25, and costs under a point on dev.
+STRETCH = 3
 Measured = list[tuple[Part, Floats]]
 
 
@@ -117,7 +120,7 @@ def main() -> None:
         mean = np.mean([part.figure(np.exp(-columns @ weights)) for part, columns in dev])
         print(f"penalty {penalty}, role weight {role_weight}: dev mean {mean:.2f}")
         trials.append((mean, weights))
-    best = max(trials, key=lambda trial: trial[0])[1]
+    best = (STRETCH * max(trials, key=lambda trial: trial[0])[1]).round(4)
     origin = f"{kept} train pairs of BAMBOO (Opitz, Daza and Frank, 2021)"
     arguments.output.write_text(coefficients_text(best, origin), encoding="utf-8")
 

@@ -12,25 +12,19 @@ import numpy as np
 from wordfreq import zipf_frequency
 
 from quasiphrase.graphs.compiled import Floats, Ints
-from quasiphrase.graphs.grading import LabelSimilarity, Matrix, credit, grade
+from quasiphrase.graphs.grading import DEFAULT_RAMP, LabelSimilarity, Matrix, credit, grade
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.graphs.metric import GraphMatch
 from quasiphrase.graphs.prepared import Codes, PreparedGraph
 from quasiphrase.graphs.reification import dereify_with_nodes
 from quasiphrase.graphs.smatch import S2match
 from quasiphrase.graphs.triples import strip_sense
-from quasiphrase.graphs.wl import WL
-from quasiphrase.graphs.wwlk import WWLK
 
 _KINDS = ("predicate", "thing", "number", "name", "negation")
 _ONE_WAY = (
     "words",
     "words-raw",
-    "words-exact",
-    "words-amount",
-    "words-worst",
     "root",
-    "edges",
     "edges-between-shared",
     "core-edges-between-shared",
     "roles-of-shared",
@@ -39,13 +33,10 @@ _ONE_WAY = (
 NAMES = (
     *(f"{name}:{side}" for side in ("less", "more") for name in _ONE_WAY),
     "s2match",
-    "wl",
-    "wwlk",
     "size",
 )
 """A one-way measure is taken from each graph to the other, giving a lesser and a greater value."""
 
-_RAMP = (0.15, 0.75)
 _SCAFFOLDING = re.compile(r".*-9[12]|.*-(entity|quantity)|name|multi-sentence|and|thing|amr-.*")
 _NUMBER = re.compile(r"[+-]?\d.*")
 _SCAFFOLDING_WEIGHT = 0.15
@@ -84,14 +75,12 @@ def measure(
     profiles = [tuple(_profile(graph, codes, describe) for graph in pair) for pair in pairs]
     prepared = [(one.prepared, two.prepared) for one, two in profiles]
     raw = grade(similarity, [(one.labels, two.labels) for one, two in prepared])
-    credits = [credit(matrix, _RAMP) for matrix in raw]
+    credits = [credit(matrix, DEFAULT_RAMP) for matrix in raw]
     of_concepts = [
         matrix[: len(one.original), : len(two.original)]
         for matrix, (one, two) in zip(credits, profiles, strict=True)
     ]
     s2match = S2match(root_concept=True).match_all(prepared, of_concepts, workers=workers)
-    wl = WL().match_all(prepared, workers=workers)
-    wwlk = WWLK().match_all(prepared, of_concepts, workers=workers)
 
     values, sizes = np.empty((len(pairs), len(NAMES))), np.empty(len(pairs))
     matches = []
@@ -99,12 +88,7 @@ def measure(
         forwards = _missing(one, two, raw[row].astype(float), credits[row].astype(float))
         backwards = _missing(two, one, raw[row].T.astype(float), credits[row].T.astype(float))
         lengths = len(one.weights), len(two.weights)
-        both_ways = [
-            s2match[row].score,
-            wl[row].score,
-            wwlk[row].score,
-            min(lengths) / max(lengths),
-        ]
+        both_ways = [s2match[row].score, min(lengths) / max(lengths)]
         values[row] = *np.sort([forwards, backwards], axis=0).ravel(), *np.subtract(1, both_ways)
         sizes[row] = sum(lengths) / 2
         found = s2match[row]
@@ -165,11 +149,7 @@ def _missing(one: _Profile, two: _Profile, raw: Matrix, credits: Matrix) -> list
     return [
         lacking.sum() / whole,
         weights @ (1 - nearest) / whole,
-        weights @ (nearest < 0.94) / whole,
-        np.log1p(lacking.sum()),
-        lacking.max(),
         lacking[one.prepared.graph.root],
-        (1 - edge_found).sum() / edges,
         rewired.sum() / edges,
         rewired @ one.is_core / edges,
         recast @ one.is_core / edges,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Matrix = NDArray[np.floating]
 LabelPair = tuple[Sequence[str], Sequence[str]]
 
+DEFAULT_RAMP = (0.15, 0.75)
 _NEARLY_ONE = 0.97
 
 

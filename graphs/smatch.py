@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from quasiphrase.errors import ConfigError
-from quasiphrase.graphs.grading import LabelSimilarity, Matrix, credit, grade
+from quasiphrase.graphs.grading import DEFAULT_RAMP, LabelSimilarity, Matrix, credit, grade
 from quasiphrase.graphs.metric import ChunkedMetric, Effort, GraphMatch, Pair, check_effort
 from quasiphrase.graphs.triple_matching import ANY_TOP, CONCEPT_TOP, NO_TOP, match_triples
 
@@ -59,7 +59,7 @@ class S2match(Smatch):
     """
 
     similarity: LabelSimilarity | None = None
-    ramp: tuple[float, float] = (0.15, 0.75)
+    ramp: tuple[float, float] = DEFAULT_RAMP
 
     def __post_init__(self) -> None:
         super().__post_init__()
