@@ -45,10 +45,13 @@ class Side:
         """The words that carry its content."""
         self.edges = _edges(self.tokens) if analysis.has_tree else []
         """Head, role and dependant, as token indexes. Active and passive agree."""
+        self._below: dict[int, list[tuple[str, int]]] = {}
+        for head, role, word in self.edges:
+            self._below.setdefault(head, []).append((role, word))
 
     def dependants(self, head: int, *roles: str) -> list[int]:
         """Return the words that stand in one of *roles* to *head*."""
-        return [word for above, role, word in self.edges if above == head and role in roles]
+        return [word for role, word in self._below.get(head, ()) if role in roles]
 
     def is_person(self, word: int) -> bool:
         """Whether *word* is a personal pronoun."""

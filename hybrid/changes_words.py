@@ -97,15 +97,14 @@ def _free_words(side: Side) -> set[int]:
 
 def _in_trees(suspect: Side, source: Side) -> Iterator[tuple[int, int]]:
     """Yield words that hang from linked words in the same role, or hold linked actors."""
+    heads = {(role, tail): head for head, role, tail in source.edges}
     for head, role, tail in suspect.edges:
         # The role "oblique" covers every preposition, so it says too little about a place.
         for other_head in suspect.partners.get(head, ()) if role != "oblique" else ():
             yield from ((tail, other) for other in source.dependants(other_head, role))
         if role in ("agent", "patient"):
-            for other_tail in suspect.partners.get(tail, ()):
-                yield from (
-                    (head, edge[0]) for edge in source.edges if edge[1:] == (role, other_tail)
-                )
+            actors = suspect.partners.get(tail, ())
+            yield from ((head, heads[role, other]) for other in actors if (role, other) in heads)
 
 
 def _in_line(suspect: Side, source: Side, words: set[int]) -> Iterator[tuple[int, int]]:

@@ -1,44 +1,68 @@
 """The methods paragraph: what was compared and how, in a form that can be quoted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from quasiphrase.data.document import Corpus, Document
+from quasiphrase.data.document import Document
 from quasiphrase.hybrid.findings import Findings, Match
 from quasiphrase.reports.citations import Names, heading, without_folders
 
 LIMIT = "Similarity shows neither the direction of a borrowing nor its intent."
+_MOST_FILES = 30
 
 
 def methods_paragraph(findings: Findings, names: Names) -> str:
     """Describe a run, with the versions and checksums that let someone repeat it."""
-    versions = "; ".join(f"{part} {version}" for part, version in findings.versions.items())
-    signals = ", ".join(_signals_used(findings.matches))
-    top = max((match.rank for match in findings.matches), default=0)
+    ranks = {verdict.document: rank for rank, verdict in enumerate(findings.sources)}
+    sources = sorted(findings.source.documents, key=lambda each: ranks.get(each.name, 0))
     sentences = [
-        f"We used quasiphrase to compare {_inputs(findings.suspect, names)} "
-        f"with {_inputs(findings.source, names)}.",
-        signals
-        and "For each sentence of the first, likely counterparts were shortlisted and scored by "
-        f"an additive ranker over these signals: {signals}. "
-        f"The best {top if top > 1 else 'one'} of each {'were' if top > 1 else 'was'} kept.",
-        findings.chance and without_folders(findings.chance.method),
-        LIMIT,
-        versions and f"Versions: {without_folders(versions)}.",
+        f"We used quasiphrase to compare {len(findings.suspect.sentences):,} sentences of "
+        f"{_inputs(findings.suspect.documents, names)}, the suspect text, "
+        f"with {len(findings.source.sentences):,} of {_inputs(sources, names)}.",
+        *_ranking(findings.matches),
+        *_choices(findings.settings, names),
     ]
-    return " ".join(sentence for sentence in sentences if sentence)
+    if findings.chance:
+        sentences.append(without_folders(findings.chance.method))
+    sentences.append(LIMIT)
+    if versions := "; ".join(f"{part} {version}" for part, version in findings.versions.items()):
+        sentences.append(f"Versions: {without_folders(versions)}.")
+    return " ".join(sentences)
 
 
-def _signals_used(matches: Sequence[Match]) -> list[str]:
-    names = matches[0].comparison.signals if matches else ()
-    return [n for n in names if any(m.comparison.signals.get(n) is not None for m in matches)]
+def _ranking(matches: Sequence[Match]) -> Iterator[str]:
+    if not matches:
+        return
+    names = matches[0].comparison.signals
+    used = [n for n in names if any(m.comparison.signals.get(n) is not None for m in matches)]
+    yield (
+        "Likely counterparts of each suspect sentence were shortlisted, and scored by an additive "
+        f"ranker over these signals: {', '.join(used)}."
+    )
+    top = max(match.rank for match in matches)
+    yield f"The best {top} were kept." if top > 1 else "The best was kept."
 
 
-def _inputs(corpus: Corpus, names: Names) -> str:
+def _choices(settings: Mapping[str, Any], names: Names) -> Iterator[str]:
+    """State the options that change what could be found."""
+    if (limit := settings.get("max_wording")) is not None:
+        yield f"Pairs that share more than {limit:g} of their wording were left out."
+    for side, reading in settings.get("reading", {}).items():
+        ends = (("from", reading.get("start")), ("to", reading.get("end")))
+        if part := " ".join(f"{word} “{words}”" for word, words in ends if words):
+            yield f"The {side} was read {part}."
+    if controls := settings.get("control"):
+        yield f"Control texts: {', '.join(map(names.of, controls))}."
+
+
+def _inputs(documents: Sequence[Document], names: Names) -> str:
     files: dict[str, list[Document]] = {}
-    for document in corpus.documents:
+    for document in documents:
         files.setdefault(document.path or document.name, []).append(document)
-    listed = "; ".join(_file(path, documents, names) for path, documents in files.items())
-    return f"{len(corpus.sentences):,} sentences of {listed}"
+    listed = [_file(path, files[path], names) for path in list(files)[:_MOST_FILES]]
+    if len(files) > _MOST_FILES:
+        listed.append(f"and {len(files) - _MOST_FILES:,} more files, with checksums in run.json")
+    return "; ".join(listed)
 
 
 def _file(path: str, documents: Sequence[Document], names: Names) -> str:

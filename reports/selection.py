@@ -18,7 +18,7 @@ class Budget:
     pairs: int = 40_000
     data_bytes: int = 13_000_000
     """Text, pairs and evidence together."""
-    weak_explained: int = 600
+    weak_explained: int = 300
     """Pairs that do not stand out from chance, and still come with their evidence."""
 
 

@@ -1,4 +1,4 @@
-"""Make docs/images/report.png: the report on the bundled sample, cut down to its figures and one pair."""
+"""Make docs/images/report.png: the sample's report, cut down to its figures and one pair."""
 
 import runpy
 import tempfile

@@ -54,6 +54,7 @@ export const passages = packed.passages.map(([score, members]) => {
 });
 
 pairs.sort((a, b) => b.score - a.score);
+passages.sort((a, b) => b.score * b.pairs.length - a.score * a.pairs.length);
 
 export const neighbour = (sentence, step) => sentence.document.sentences[sentence.position + step];
 

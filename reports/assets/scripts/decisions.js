@@ -22,8 +22,10 @@ const lookups = { pairs: null, sentences: null };
 const endsKey = (ends) => `${ends[0].index} ${ends[1].index}`;
 const isBlank = ({ verdict, grade, note }) => !verdict && !grade && !note;
 
+/** Short, since a browser gives all local files about 5 MB between them. */
 function storageKey(record) {
-  const place = (name) => [record[`${name}_document`], record[`${name}_start`], folded(record[`${name}_text`])];
+  const digest = (text) => [...folded(text)].reduce((sum, letter) => (31 * sum + letter.codePointAt(0)) | 0, 0);
+  const place = (name) => [record[`${name}_document`], record[`${name}_start`], digest(record[`${name}_text`])];
   return STORAGE_PREFIX + JSON.stringify(SIDE_NAMES.map(place));
 }
 
@@ -39,14 +41,18 @@ function useStorage(action) {
   }
 }
 
+function listedPair(ends) {
+  lookups.pairs ??= new Map(pairs.map((pair) => [endsKey(pair.ends), pair]));
+  return lookups.pairs.get(endsKey(ends));
+}
+
 /** The pair of two sentences, which is added if the search did not list it. */
 export function pairOf(ends) {
-  lookups.pairs ??= new Map(pairs.map((pair) => [endsKey(pair.ends), pair]));
-  if (!lookups.pairs.has(endsKey(ends))) {
+  if (!listedPair(ends)) {
     addedPairs.push({ ends, elsewhere: [] });
     lookups.pairs.set(endsKey(ends), addedPairs.at(-1));
   }
-  return lookups.pairs.get(endsKey(ends));
+  return listedPair(ends);
 }
 
 function sentencesByWords({ sentences }) {
@@ -59,15 +65,15 @@ function sentencesByWords({ sentences }) {
   return found;
 }
 
-/** The sentence with the record's words; of several, the nearest in a document of that name. */
-function findSentence(record, side) {
+/** The sentences with the record's words, the nearest in a document of its name first. */
+function findSentences(record, side) {
   const field = (name) => record[`${SIDE_NAMES[side]}_${name}`];
   lookups.sentences ??= sides.map(sentencesByWords);
   const distance = (sentence) =>
     (sentence.document.name === field("document") ? 0 : 1e12) +
     Math.abs(sentence.start - (Number(field("start")) || 0));
   const candidates = lookups.sentences[side].get(folded(field("text"))) ?? [];
-  return candidates.reduce((best, each) => (distance(each) < distance(best) ? each : best), candidates[0]);
+  return [...candidates].sort((a, b) => distance(a) - distance(b));
 }
 
 function describePair(pair) {
@@ -121,8 +127,11 @@ export function undoDecision() {
 }
 
 function pairOfRecord(record) {
-  const ends = SIDES.map((side) => findSentence(record, side));
-  return ends.every(Boolean) ? pairOf(ends) : null;
+  const [[suspect], sources] = SIDES.map((side) => findSentences(record, side));
+  if (!suspect || !sources.length) return null;
+  // A run lists a repeated source sentence at one of its places, and not always the same one.
+  const listed = sources.map((source) => listedPair([suspect, source])).find(Boolean);
+  return listed ?? pairOf([suspect, sources[0]]);
 }
 
 /** Take in records from a file. Those whose sentences are not here are kept for the next export. */

@@ -44,7 +44,7 @@ function onKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (document.querySelector("dialog[open]")) return;
-  if (target.matches("input:not([type=checkbox]), select")) {
+  if (target.matches("input:not([type=checkbox]), select:not(.grade)")) {
     if (key !== "Escape" && (key !== "Enter" || target.matches("select"))) return;
     event.preventDefault();
     target.blur();

@@ -17,13 +17,15 @@ export const currentCard = () => list.cards.get(currentPair());
 function listCard(pair, index) {
   const card = pairCard(pair, { controls: reviewControls(pair, () => list.readPassage(pair)) });
   showDecision(card, pair);
-  card.addEventListener("click", () => {
-    if (index === list.index || !getSelection().isCollapsed) return;
+  const choose = () => {
+    if (index === list.index) return;
     // Closing the pair above would move this one from under the pointer.
     const top = card.getBoundingClientRect().top;
     makeCurrent(index);
     scrollBy(0, card.getBoundingClientRect().top - top);
-  });
+  };
+  card.addEventListener("click", () => getSelection().isCollapsed && choose());
+  card.addEventListener("keyup", ({ key }) => key === "Tab" && choose());
   return card;
 }
 
