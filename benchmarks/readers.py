@@ -70,9 +70,8 @@ def check_splitting(books: Path) -> None:
         sentences = read_corpus(books / f"{name}.txt").sentences
         seconds = time.perf_counter() - started
         whole = _count_whole([row[column] for row in rows], sentences)
-        print(
-            f"{name}: {len(sentences)} sentences in {seconds:.1f} s; {whole}/{len(rows)} phrases whole"
-        )
+        print(f"{name}: {len(sentences)} sentences in {seconds:.1f} s")
+        print(f"{name}: {whole} of {len(rows)} known phrases lie within one sentence")
 
 
 def _count_whole(phrases: Sequence[str], sentences: Sequence[Sentence]) -> int:

@@ -85,7 +85,7 @@ def iter_corpus(
             yield Corpus((), (), (f"Skipped {error}",))
     if given and not read_any:
         cause = f" ({skipped[0]})" if skipped else ""
-        raise EmptyError(f"no readable text{cause}", ", ".join(map(os.fspath, given)))
+        raise EmptyError(f"no readable text{cause}", ", ".join(map(str, given)))
     if warnings := reader.finish():
         yield Corpus((), (), warnings)
 
@@ -140,23 +140,22 @@ class _Reader:
             else:
                 warnings.append(f"Skipped {document.name}: it has no text ({path})")
         if not documents:
-            blank = not any(document.text.strip() for document in read)
+            plain = len(read) == 1 and not read[0].extracted and read[0].line is None
+            blank = plain and not read[0].text.strip()
             raise EmptyError("the file is empty" if blank else "the file has no sentences", path)
         return Corpus(tuple(documents), tuple(sentences), tuple(warnings))
 
     def finish(self) -> tuple[str, ...]:
         """Refuse options that applied to no document, or warn of them."""
-        self._selection.check()
-        return self._catalogue.warnings() if self._catalogue else ()
+        return self._selection.finish() + (self._catalogue.warnings() if self._catalogue else ())
 
     def _lay_out(self, document: Document) -> Document:
-        if self._catalogue:
-            document = self._catalogue.describe(document)
         if self.options.split or document.extracted:
-            found = find_structure(document)
-            document = self._catalogue.describe(found) if self._catalogue else found
+            document = find_structure(document)
         else:
             document = replace(document, omitted=tuple(note_markers(document.text)))
+        if self._catalogue:
+            document = self._catalogue.describe(document)
         if not self.options.keep_all:
             return document
         kept = (region for region in document.omitted if region.label in regions.PASSED_OVER)
@@ -170,11 +169,10 @@ class _Reader:
         texts = [_matched_text(document) for document in documents]
         usual = detect_language("\n".join(texts))
         for document, text in zip(documents, texts, strict=True):
-            if document.language:
-                language = _stated_language(document)
-            else:
+            language = _stated_language(document) if document.language else None
+            if not language:
                 language = usual if len(documents) == 1 else detect_language(text, usual)
-            yield replace(document, language=language or detect_language(text, usual))
+            yield replace(document, language=language)
 
     def _renamed(self, document: Document, warnings: list[str]) -> Document:
         name, copy = document.name, 1

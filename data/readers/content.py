@@ -20,6 +20,7 @@ StrPath = str | os.PathLike[str]
 Warn = Callable[[str], None]
 
 ZIP_MAGIC = b"PK\x03\x04"
+_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, KeyError, ValueError)
 _GZIP_MAGIC = b"\x1f\x8b"
 _LINE_END = re.compile(r"\r\n?")
 
@@ -68,7 +69,7 @@ def open_archive(data: bytes, path: StrPath) -> Iterator[zipfile.ZipFile]:
             if any(member.flag_bits & 1 for member in members):
                 raise InputError("the file is locked with a password", path)
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, KeyError) as error:
+    except _ZIP_DAMAGE as error:
         raise InputError(f"the file is damaged ({error})", path) from None
 
 

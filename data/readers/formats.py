@@ -8,6 +8,7 @@ from quasiphrase.data.document import Document
 from quasiphrase.data.readers import records
 from quasiphrase.data.readers.content import (
     ZIP_MAGIC,
+    EmptyError,
     Warn,
     decode,
     open_archive,
@@ -47,11 +48,11 @@ def _read(
 ) -> list[Document]:
     suffix = plain_suffix(path)
     if not data.strip():
-        return []
+        raise EmptyError("the file is empty", path)
     if data.lstrip().startswith(b"%PDF-"):
         return [read_pdf(data, path, warn)]
     if data.startswith(ZIP_MAGIC):
-        return _read_archive(data, path, encoding, text_column)
+        return _read_archive(data, path, text_column)
     if data.startswith((_OLD_OFFICE, b"{\\rtf")):
         raise InputError(f"RTF, and old or locked Office files, cannot be read; {_CONVERT}", path)
     if suffix in (".pdf", ".epub", ".docx", ".xlsx"):
@@ -63,13 +64,11 @@ def _read(
     return [replace(document, encoding=encoding) for document in documents]
 
 
-def _read_archive(
-    data: bytes, path: str, encoding: str | None, text_column: str | None
-) -> list[Document]:
+def _read_archive(data: bytes, path: str, text_column: str | None) -> list[Document]:
     with open_archive(data, path) as archive:
         names = archive.namelist()
         if "META-INF/container.xml" in names:
-            return [read_epub(archive, path, encoding)]
+            return [read_epub(archive, path)]
         if "xl/workbook.xml" in names:
             return records.read_rows(data, path, None, text_column)
         if any(name.startswith("word/") for name in names):

@@ -26,7 +26,8 @@ class Selection:
 
     def __init__(self, start: str | None, end: str | None) -> None:
         self._start, self._end = start, end
-        self._unfound = [words for words in (start, end) if words]
+        self._uncut: dict[str, list[str]] = {words: [] for words in (start, end) if words}
+        self._found: set[str] = set()
 
     def apply(self, document: Document, warn: Warn) -> Document:
         """Return *document* with the rest omitted. Case, accents and punctuation do not count."""
@@ -53,19 +54,25 @@ class Selection:
             return None
         found = [span for span in words.find(phrase) if span[0] >= after]
         if not found:
-            warn(f"{document.name}: does not have the words {phrase!r}, so it is not cut there")
+            self._uncut[phrase].append(document.name)
             return None
         if len(found) > 1:
             warn(f"{document.name}: {phrase!r} occurs {len(found)} times; the first is taken")
-        self._unfound = [words for words in self._unfound if words != phrase]
+        self._found.add(phrase)
         return found[0]
 
-    def check(self) -> None:
-        """Refuse words that were in no document."""
-        if self._unfound:
-            phrase = self._unfound[0]
-            where = " after the opening words" if self._start and phrase != self._start else ""
-            raise ConfigError(f"The words {phrase!r} are not in the text{where}. Try fewer.")
+    def finish(self) -> tuple[str, ...]:
+        """Refuse words that were in no document, and warn of the documents that lack them."""
+        for phrase in self._uncut:
+            if phrase not in self._found:
+                where = " after the opening words" if self._start not in (None, phrase) else ""
+                raise ConfigError(f"The words {phrase!r} are not in the text{where}. Try fewer.")
+        return tuple(
+            f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: not cut, "
+            f"for want of the words {phrase!r}"
+            for phrase, names in self._uncut.items()
+            if names
+        )
 
 
 class _Words:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -50,7 +51,7 @@ class Row:
 
     def number(self, name: str) -> float:
         """Read a cell as a number, with a decimal point or comma."""
-        text = self[name].replace("−", "-").removeprefix("'")
+        text = unicodedata.normalize("NFKC", self[name]).replace("−", "-").removeprefix("'")
         if _NUMBER.fullmatch(text) and math.isfinite(value := float(text.replace(",", "."))):
             return value
         raise self.error(f"{name} must be a number, not {self[name]!r}")

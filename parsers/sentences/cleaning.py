@@ -23,7 +23,8 @@ _IRREGULAR = re.compile(
       | (?P<opening>«\s++(?=\S)) | (?P<closing>(?<=\S)\s++»(?![^\W_]))
       | (?P<space>\s++)
       | (?P<accented>[^\W\d_][\u0300-\u036f]++|[\u1100-\u11ff]{{2,}}+)
-      | (?P<emphasis>(?<![^\W_])_++|_++(?![^\W_]))
+      | (?P<emphasis>(?<![^\W_])_++ | _++(?![^\W_]) | (?<![\w*])\*{{1,2}}(?=[^\W\d_]{{2}})
+          | </?(?:[biu]|em|strong)> | \x1b\[[\d;]*m)
       | [{"".join(_PLAIN_FORMS)}\x00-\x08\x0e-\x1b\x7f-\x9f]
     )""",
     re.VERBOSE,

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 from book_files import save
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from quasiphrase.data.tables import LABEL, SCORE, SENTENCE1, SENTENCE2, read_table
@@ -114,7 +114,6 @@ def test_flags():
 cells = st.text("ab é,;|\t\n\"'", min_size=1, max_size=8).map(lambda text: f"x{text}".strip())
 
 
-@settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.tuples(cells, cells), min_size=1, max_size=4), st.sampled_from(",;|"))
 def test_what_a_csv_writer_saves_is_read_back(rows, separator):
     buffer = io.StringIO()

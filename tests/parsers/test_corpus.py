@@ -155,6 +155,13 @@ def test_words_that_are_not_there_are_refused(words):
         units(STORY, **words)
 
 
+def test_a_document_without_the_words_is_read_whole_and_named(tmp_path):
+    content = jsonl({"id": "a", "text": "Go home. Stay there."}, {"id": "b", "text": "Come in."})
+    corpus = read(tmp_path, "a.jsonl", content, start="Stay")
+    assert cleans(corpus) == ["Stay there.", "Come in."]
+    assert corpus.warnings == ("b: not cut, for want of the words 'Stay'",)
+
+
 @pytest.mark.parametrize("key", ["a.txt", "A", "shelf\\a.txt"])
 def test_a_table_describes_documents(tmp_path, key):
     table = save(tmp_path, "shelf/about.csv", f"File;Auteur;Year;Language\n{key};Ann;1840;French\n")

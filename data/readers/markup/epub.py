@@ -15,7 +15,7 @@ from quasiphrase.errors import InputError
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read_epub(archive: ZipFile, path: str, encoding: str | None) -> Document:
+def read_epub(archive: ZipFile, path: str) -> Document:
     """Read a book, with the author, title and date of its package file."""
     container = parse_xml(archive.read("META-INF/container.xml"), path)
     package_name = next((e.get("full-path", "") for e in find_all(container, "rootfile")), "")
@@ -27,7 +27,7 @@ def read_epub(archive: ZipFile, path: str, encoding: str | None) -> Document:
             raise InputError("the book is locked with DRM", path)
     builder = TextBuilder(path, html_role)
     for page in pages:
-        builder.add(parse_html(decode(archive.read(page), path, encoding)[0]))
+        builder.add(parse_html(decode(archive.read(page), path)[0]))
     authors = filter(None, map(text_of, find_all(package, "metadata", "creator")))
     return replace(
         builder.document("epub"),

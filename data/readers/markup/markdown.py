@@ -6,7 +6,7 @@ from dataclasses import replace
 from quasiphrase.data.document import Document
 from quasiphrase.data.readers.markup.html import read_html
 
-_FRONT_MATTER = re.compile(r"---\n((?:\w[\w-]*:.*\n)(?:.*\n)*?)(?:---|\.\.\.)\n")
+_FRONT_MATTER = re.compile(r"\s*--- *\n((?:\w[\w-]*:.*\n)(?:.*\n)*?)(?:---|\.\.\.) *\n")
 
 
 def read_markdown(text: str, path: str) -> Document:

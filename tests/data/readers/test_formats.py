@@ -45,7 +45,7 @@ BOOKS = {
     ),
     "book.docx": lambda: word_file(word_book),
     "book.md": lambda: (
-        '---\ntitle: "Salt Roads"\nauthor: Ann Carter\n---\n# The Marsh\n\n'
+        '--- \ntitle: "Salt Roads"\nauthor: Ann Carter\n---\n# The Marsh\n\n'
         f"The **carts** left\nat [dawn](http://example.org). {SECOND}\n\n## The Pass\n\n{THIRD}\n"
     ),
     "book.pdf": lambda: pdf(
@@ -180,9 +180,12 @@ LOCK = {"META-INF/encryption.xml": '<e><CipherReference URI="b/text/p%200.xhtml"
         ("a.txt", b"\xef\xbb\xbf \r\n", "empty"),
         ("a.txt", bytes(range(256)) * 8, "binary"),
         ("a.txt.gz", gzip.compress(b"The carts left." * 50)[:-12], "damaged"),
+        ("a.md", "[link]: http://example.org", "no sentences"),
+        ("a.csv", "id,text\n", "no sentences"),
         ("a.pdf", pdf([None, None]), "needs OCR"),
         ("a.pdf", b"%PDF-1.4 and no more", "damaged"),
         ("a.epub", epub(["<p>Salt.</p>"])[:-40], "damaged"),
+        ("a.epub", (book := epub(["<p>Salt.</p>"]))[:60] + book[90:], "damaged"),
         ("a.epub", epub(["<p>Salt.</p>"], extra=LOCK), "DRM"),
         ("a.docx", b"Plain words.", "is not the .docx"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(50), "save it as DOCX"),

@@ -17,6 +17,7 @@ from quasiphrase.parsers.corpus import sentence_from_text
         ("The king[12] rode out(*) at dawn.³", "The king rode out at dawn."),
         ("It was, as [7]Pliny says, _very_ cold.", "It was, as Pliny says, very cold."),
         ("A har\u00adbour\u200b wall.", "A harbour wall."),
+        ("It was <i>far</i> too *cold* for us.", "It was far too cold for us."),
         ("He came,--he saw.", "He came, — he saw."),
         ("The room is 12 m² and x_1 is 2*3.", "The room is 12 m² and x_1 is 2*3."),
     ],

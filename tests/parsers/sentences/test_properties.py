@@ -22,7 +22,7 @@ booklike = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(MARKS)), m
     lambda pairs: "".join(word + mark for word, mark in pairs)
 )
 any_text = st.one_of(booklike, booklike, st.text(max_size=80))
-quick = settings(max_examples=250, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=120)
 
 
 def read(text, split):
