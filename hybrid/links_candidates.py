@@ -27,6 +27,10 @@ _AROUND = (
     (-3, -3),
     (3, 3),
 )
+_NEAREST = [place for place, steps in enumerate(_AROUND) if max(map(abs, steps)) == 1]
+_BESIDE = np.arange(_MARGIN - 1, _MARGIN + 2)[:, None]
+_NEARBY = np.array([1, 2, 3, 4, 5, 0, 5, 4, 3, 2, 1]) / 30
+_MAX_CANDIDATES = 50_000
 _ALIKE = ("synonym", "translated", "opposite")
 
 
@@ -45,6 +49,8 @@ class Candidates:
         floor = np.minimum(self._best[0][:, None], self._best[1]) - _BELOW_BEST
         worthy = (cosines >= np.maximum(floor, _MIN_COSINE)) | self._twins | self._lexical.any(0)
         worthy &= suspect.rows[:, IS_WORD, None] * source.rows[:, IS_WORD] > 0
+        if worthy.size > _MAX_CANDIDATES and worthy.sum() > _MAX_CANDIDATES:
+            worthy = _thinned(worthy, cosines)
         self.rows, self.columns = rows, columns = worthy.nonzero()
         self._words = first, second = suspect.rows.take(rows, 0), source.rows.take(columns, 0)
         self.cosine = cosines[worthy]
@@ -135,6 +141,8 @@ class Candidates:
         return 3 / (3 + np.abs(offsets - expected)), weight
 
 
-_NEAREST = [place for place, steps in enumerate(_AROUND) if max(map(abs, steps)) == 1]
-_BESIDE = np.arange(_MARGIN - 1, _MARGIN + 2)[:, None]
-_NEARBY = np.array([1, 2, 3, 4, 5, 0, 5, 4, 3, 2, 1]) / 30
+def _thinned(worthy: NDArray[np.bool_], cosines: Floats) -> NDArray[np.bool_]:
+    """Keep the closest in meaning and place: a long list of one word would fill the memory."""
+    down, across = (np.linspace(0, 1, size, dtype=np.float32) for size in worthy.shape)
+    merit = np.where(worthy, cosines - np.abs(down[:, None] - across), -np.inf)
+    return merit >= np.partition(merit, -_MAX_CANDIDATES, axis=None)[-_MAX_CANDIDATES]

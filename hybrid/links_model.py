@@ -32,7 +32,7 @@ class Round(NamedTuple):
     def chances(self, evidence: Floats) -> Floats:
         """Return the probability of a link for each column of *evidence*."""
         logits = np.maximum(evidence.T @ self.hidden + self.hidden_bias, 0) @ self.output
-        return 0.5 + 0.5 * np.tanh(0.5 * (logits + self.output_bias))
+        return np.asarray(0.5 + 0.5 * np.tanh(0.5 * (logits + self.output_bias)), np.float32)
 
 
 @dataclass(frozen=True)

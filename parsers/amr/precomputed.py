@@ -80,7 +80,7 @@ def _written_spans(entry: Entry, text: str) -> dict[int, Span]:
 
 def marked_spans(entry: Entry, text: str) -> dict[int, Span]:
     """Return the spans of the ``~e.N`` marks, which count the words of ``::tok``."""
-    marks = {node: list(numbers) for node, numbers in enumerate(entry.node_tokens)}
+    marks = dict(enumerate(entry.node_tokens))
     for (node, _, _), numbers in zip(entry.graph.attributes, entry.attribute_tokens, strict=False):
         if entry.graph.concepts[node] == "name":
             marks[node] += numbers

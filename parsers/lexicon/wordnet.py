@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,7 +64,7 @@ class WordNet:
 
     def write(self, path: Path) -> None:
         """Store the table."""
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "words": pack_lines(self.words),
             "counts": self.counts,
             "classes": self.classes,

@@ -125,6 +125,14 @@ def test_a_sentence_without_tokens_has_no_links(analyse, linker):
     assert linker.link(empty, whole) == linker.link(whole, empty) == ()
 
 
+def test_a_very_long_list_of_one_word_stays_within_bounds(analyse, linker):
+    rain = analyse("Rain.")
+    vectors = rain.word_vectors[:1].repeat(400, axis=0)
+    deluge = replace(rain, tokens=rain.tokens[:1] * 400, word_vectors=vectors)
+    assert len(linker.candidates(deluge, deluge).rows) < 60_000
+    assert len(linker.link(deluge, deluge)) == 400
+
+
 @given(st.sampled_from(SENTENCES), st.sampled_from(SENTENCES))
 def test_links_are_ordered_distinct_and_between_words(analyse, linker, one, other):
     suspect, source = analyse(one), analyse(other)
