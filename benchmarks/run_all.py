@@ -1,19 +1,24 @@
 """Run the benchmarks one after another, and print their tables.
 
-    python benchmarks/run_all.py DATA [NAME]...
+    python benchmarks/run_all.py DATA [NAME]... [--update]
 
 With no name, all of them run, which takes hours on two cores. `performance` names the three of
-speed and scale. Scripts that fit the shipped weights are not benchmarks, and are never run here.
+speed and scale, whose tables --update writes into docs/performance.md. Scripts that fit the
+shipped weights are not benchmarks, and are never run here.
 """
 
 import argparse
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
 PERFORMANCE = ("speed", "shelf", "million_vectors")
 OTHERS = (
     "two_books",
+    "readers",
+    "ranker_scores",
     "parser_scores",
     "node_alignment",
     "bamboo",
@@ -26,12 +31,29 @@ OTHERS = (
 )
 
 
+def run(name: str, data: Path) -> str | None:
+    """Run one benchmark, and return what it printed unless it failed."""
+    print(f"\n## {name}\n", flush=True)
+    command = [sys.executable, "-X", "utf8", Path(__file__).with_name(f"{name}.py"), data]
+    finished = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)
+    print(finished.stdout, flush=True)
+    return None if finished.returncode else finished.stdout
+
+
+def update_page(name: str, tables: str) -> None:
+    """Replace what stands between the benchmark's two markers."""
+    section = re.compile(f"(?<=<!-- {name} -->).*(?=<!-- /{name} -->)", re.DOTALL)
+    page = section.sub(lambda _: f"\n{tables.strip()}\n\n", PAGE.read_text(encoding="utf-8"))
+    PAGE.write_text(page, encoding="utf-8", newline="\n")
+
+
 def main() -> None:
     everything = (*PERFORMANCE, *OTHERS)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", help=f"performance, {', '.join(everything)}")
-    arguments = parser.parse_args()
+    parser.add_argument("--update", action="store_true")
+    arguments = parser.parse_intermixed_args()
     names = [
         name
         for asked in arguments.names or everything
@@ -43,10 +65,11 @@ def main() -> None:
         parser.error(f"{arguments.data} is not a folder")
     failed = []
     for name in names:
-        print(f"\n## {name}\n", flush=True)
-        script = Path(__file__).with_name(f"{name}.py")
-        if subprocess.run([sys.executable, script, arguments.data], check=False).returncode:
+        tables = run(name, arguments.data)
+        if tables is None:
             failed.append(name)
+        elif arguments.update and name in PERFORMANCE:
+            update_page(name, tables)
     if failed:
         sys.exit(f"These did not finish: {', '.join(failed)}")
 

@@ -67,7 +67,8 @@ def _load(
         shelf.warnings += notes_on(folder, manifest, service)
     total = sum(manifest.sentences for manifest in indexes.values())
     if not total:
-        raise InputError("this index holds no sentences.", next(iter(indexes)))
+        problem = " ".join(["this index holds no sentences.", *shelf.warnings])
+        raise InputError(problem, next(iter(indexes)))
     plan: list[tuple[Path, Shard, Rows | None]] = []
     for folder, manifest in indexes.items():
         if total <= most:

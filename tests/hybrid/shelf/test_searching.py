@@ -1,0 +1,56 @@
+"""`find` on an index."""
+
+from pathlib import Path
+
+import pytest
+from shelves import GEESE, KING, MILL, write
+
+import quasiphrase
+from quasiphrase.hybrid.shelf.indexing import Request, update_index
+from quasiphrase.hybrid.shelf.loading import load_shelves
+
+# Written by the first release from KING. Never regenerate it: every later release must open it.
+FIRST_FORMAT = Path(__file__).with_name("index-v1")
+RETOLD = (
+    "Early in May a fire destroyed the ancient mill. "
+    "No villager had noticed how the blaze started. "
+    "According to the miller, a lamp forgotten between the sacks was at fault. "
+    "Before harvest time the neighbours had built him a new wheel."
+)
+
+
+@pytest.fixture
+def find(service, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("quasiphrase.api.AnalysisService", lambda *_, **__: service)
+    return quasiphrase.find
+
+
+def records(findings):
+    return [match.to_dict() for match in findings.matches]
+
+
+def test_an_index_gives_what_its_files_give(find, service):
+    texts = {"geese": GEESE, "mill": MILL, "retold": RETOLD, "scan": MILL.replace("old", "olde")}
+    for name, text in texts.items():
+        write(Path("books", f"{name}.txt"), text)
+    update_index(Path("shelf"), Request(["books"]), service)
+    plain, indexed = (find("books/retold.txt", source) for source in ("books", "shelf"))
+    assert records(indexed) == records(plain)
+    assert indexed.sources == plain.sources
+    assert Path(indexed.sources[0].document).stem in ("mill", "scan")
+    best = indexed.matches[0]
+    assert {Path(one.document).stem for one in (best.source, *best.also_at)} == {"mill", "scan"}
+    assert any("retold.txt is a copy of the suspect" in warning for warning in indexed.warnings)
+
+
+def test_an_index_of_the_first_format_opens_whole(find, service):
+    corpus, analyses = load_shelves([FIRST_FORMAT], [], service)
+    assert [(document.name, document.text) for document in corpus.documents] == [("king.txt", KING)]
+    assert " ".join(sentence.text for sentence in corpus.sentences) == KING
+    assert all(analysis.has_tree and analysis.parse.graph for analysis in analyses)
+
+    suspect = write(Path("later.txt"), "The king forgave the man who stole his horse.")
+    best = find(suspect, FIRST_FORMAT, write(Path("geese.txt"), GEESE)).matches[0]
+    assert (best.source.document, best.source.position) == ("king.txt", 0)
+    assert all(best.signals[name] > 0 for name in ("cosine", "lexical", "dependency", "smatch"))
