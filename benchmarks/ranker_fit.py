@@ -21,7 +21,7 @@ from quasiphrase.parsers.models import DEFAULT_ENCODER
 from quasiphrase.parsers.service import AnalysisService
 
 # Each set's say in the fit, chosen on the dev splits. Any other has a say of 1.
-WEIGHTS = (("stsb-en", 3.0), ("paws-en", 1.0), ("sick", 0.5))
+WEIGHTS = (("stsb-en", 3.0), ("paws-en", 0.3), ("sick", 0.5))
 VERSE_WEIGHT = 0.06
 REWORDING_WEIGHT = 0.2
 CONTRAST_WEIGHT = 0.3

@@ -56,7 +56,7 @@ class _Ramps:
         self.name, self.signal = name, describe(name)
         self.trend = self.signal.trend if self.signal else 0
         # A conflict costs nothing when there is none; other terms are 0 for a typical pair.
-        anchored = self.trend < 0 and (values == 0).mean() > 0.2
+        anchored = self.trend < 0 and 5 * len(telling) < 4 * len(values)
         self._centre = self._raw(values).mean(axis=0) if self.size and not anchored else 0.0
 
     def basis(self, table: SignalTable) -> NDArray[np.float32]:

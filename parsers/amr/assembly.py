@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.graphs.graph import Graph, Span
+from quasiphrase.graphs.graph import Edge, Graph, Span
 from quasiphrase.parsers.amr import labels
 from quasiphrase.parsers.amr.words import Words
 
@@ -37,7 +37,8 @@ def assemble(
     words: Words, nodes: Sequence[Node], root: int, arcs: Sequence[Arc], roles: Sequence[str]
 ) -> Graph:
     """Return the graph. *arcs* must hold a tree over *nodes* in which constants are leaves."""
-    named = sorted(_choose_roles(nodes, arcs, roles), key=lambda edge: (edge[0], edge[2]))
+    nodes, named = _complete_names(words, list(nodes), _choose_roles(nodes, arcs, roles))
+    named.sort(key=lambda edge: (edge[0], nodes[edge[2]].token, edge[2]))
     uses = Counter[tuple[int, str]]()
     concepts = [i for i, node in enumerate(nodes) if not labels.is_constant(node.label)]
     places = {node: place for place, node in enumerate(concepts)}
@@ -65,9 +66,7 @@ def assemble(
     )
 
 
-def _choose_roles(
-    nodes: Sequence[Node], arcs: Sequence[Arc], roles: Sequence[str]
-) -> list[tuple[int, str, int]]:
+def _choose_roles(nodes: Sequence[Node], arcs: Sequence[Arc], roles: Sequence[str]) -> list[Edge]:
     """Give the surest edges their roles first, and no node the same argument twice."""
     edges, taken = [], set()
     for arc in sorted(arcs, key=lambda arc: (not arc.in_tree, -arc.chances.max())):
@@ -86,6 +85,30 @@ def _choose_roles(
             if not arc.in_tree:
                 break
     return edges
+
+
+def _complete_names(
+    words: Words, nodes: list[Node], edges: Sequence[Edge]
+) -> tuple[list[Node], list[Edge]]:
+    """Put each stray word of a name under a ``name`` node, and spell out each empty name."""
+    names = {source: target for source, role, target in edges if role == "name"}
+    completed = []
+    for source, role, target in edges:
+        if labels.is_string(nodes[target].label) and role != "value":
+            role = "op"
+            if nodes[source].label != "name":
+                if source not in names or nodes[names[source]].label != "name":
+                    names[source] = len(nodes)
+                    nodes.append(nodes[target]._replace(label="name"))
+                    completed.append((source, "name", names[source]))
+                source = names[source]
+        completed.append((source, role, target))
+    spelled = {source for source, _, _ in completed}
+    for index, node in enumerate(list(nodes)):
+        if node.label == "name" and index not in spelled:
+            completed.append((index, "op", len(nodes)))
+            nodes.append(node._replace(label=labels.string_label(words.tokens[node.token].text)))
+    return nodes, completed
 
 
 def _span(words: Words, node: Node) -> Span:

@@ -18,7 +18,8 @@ from quasiphrase.parsers.amr.vocabulary import MOST_NODES_A_WORD, Vocabulary
 from quasiphrase.parsers.amr.words import Words
 
 MUST_BE_KEPT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
-STOP_PENALTY = 0.0
+STOP_PENALTY = 0.4
+"""The likeliest graph has too few nodes; this evens precision and recall on dev."""
 EXTRA_EDGE_SCORE = 0.0
 BATCH_TOKENS = 1200
 

@@ -33,6 +33,11 @@ class Features:
     """For each token and candidate: four traits, its concept, and its place among literals."""
 
 
+def source_tag(silver: bool) -> str:
+    """Return the tag that keeps a silver parser's habits apart from annotators'."""
+    return f"source={'silver' if silver else 'gold'}"
+
+
 def word_tags(words: Words, index: int, silver: bool) -> list[str]:
     """Describe a token by what holds across languages."""
     token, head = words.tokens[index], words.heads[index]
@@ -43,8 +48,7 @@ def word_tags(words: Words, index: int, silver: bool) -> list[str]:
         f"relation={words.relations[index]}",
         f"head={words.tokens[head].pos if head >= 0 else ''},{head < index}",
         f"shape={shape},{index == 0},{Origin.NUMBER in words.proposals[index].values()}",
-        # Silver graphs have their parser's habits; this keeps them apart from annotators'.
-        f"source={'silver' if silver else 'gold'}",
+        source_tag(silver),
         f"english={words.language == 'en'}",
         *forms,
     ][:TAGS_A_WORD]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 # Each entry is an English word, a colon, and the forms or lemmas that it stands for.
+# "en_train" is the word "train" after "en".
 _ENTRIES = MappingProxyType(
     {
         "en": "you: thou thee ye, your: thy thine, yourself: thyself, have: hath hast, "
@@ -26,7 +27,8 @@ _ENTRIES = MappingProxyType(
         "too: trop, also: aussi, only: seulement, always: toujours, still: encore, "
         "already: déjà, then: alors puis, now: maintenant, here: ici, there: là y, "
         "other: autre, same: même, someone: quelqu'un, be: être, have: avoir, can: pouvoir, "
-        "must: devoir falloir, want: vouloir",
+        "must: devoir falloir, want: vouloir, be: en_train, during: lors, because: à_cause, "
+        "through: à_travers, beside: à_côté, least: au_moins, instead: au_lieu",
         "pt": "i: eu me mim, you: tu te ti você vocês vós vos, he: ele elle lhe, she: ela ella, "
         "we: nós, they: eles elas elles lhes, self: se si, my: meu minha meus minhas, "
         "your: teu tua teus tuas vosso vossa, his: seu sua seus suas dele, her: dela, "
@@ -45,7 +47,8 @@ _ENTRIES = MappingProxyType(
         "very: muito, few: pouco, more: mais, less: menos, also: também, only: só apenas somente, "
         "always: sempre, still: ainda, already: já, then: então, now: agora, here: aqui, "
         "there: ali lá, other: outro, same: mesmo, someone: alguém, something: algo, "
-        "be: ser estar, have: ter haver, can: poder, must: dever, want: querer",
+        "be: ser estar, have: ter haver, can: poder, must: dever, want: querer, "
+        "because: por_causa, least: pelo_menos, beside: ao_lado, about: cerca, through: através",
         "es": "i: yo me mí, you: tú te usted vosotros, he: él le, she: ella, we: nosotros nos, "
         "they: ellos ellas, self: se, my: mi mis, your: tu tus, his: su sus, our: nuestro, "
         "this: este esto, that: que ese eso aquel, the: el la los las, a: un una, not: no, "

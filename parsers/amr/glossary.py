@@ -43,16 +43,14 @@ class Glossary:
         if language not in self._function_words:
             self._function_words[language] = function_words(language)
         listed = self._function_words[language]
-        units = unit_rows(vectors)
+        forms = [token.text.lower() for token in tokens]
         glosses = []
-        for token, vector in zip(tokens, units, strict=True):
-            gloss = listed.get(token.text.lower()) or listed.get(token.lemma)
+        for index, (token, vector) in enumerate(zip(tokens, unit_rows(vectors), strict=True)):
+            gloss = listed.get(forms[index]) or listed.get(token.lemma)
             # "son" is "his" as a determiner but "sound" as a noun.
-            if gloss and (
-                token.pos not in OPEN_TAGS
-                or language == "en"
-                or (token.pos == "VERB" and gloss in VERBS_OF_GRAMMAR)
-            ):
+            if language != "en" and token.pos in OPEN_TAGS:
+                gloss = gloss if token.pos == "VERB" and gloss in VERBS_OF_GRAMMAR else None
+            if gloss := listed.get(f"{forms[index - 1]}_{forms[index]}") or gloss:
                 glosses.append(gloss)
             elif not token.is_content or not token.text[0].isalpha():
                 glosses.append(token.lemma)
@@ -80,7 +78,9 @@ class Glossary:
             return token.lemma
         cosines = self._vectors @ vector
         nearest = int(cosines.argmax())
-        return self._english[nearest] if cosines[nearest] >= LEAST_SIMILARITY else token.lemma
+        if cosines[nearest] < LEAST_SIMILARITY:
+            return token.lemma
+        return self._lexicon.entry(self._english[nearest], token.pos, "en").lemma
 
     def _list_options(self, token: Token, language: str) -> _Options:
         lemma = self._lexicon.entry_of(token, language).lemma
@@ -90,6 +90,7 @@ class Glossary:
         listed = self._translations.get(language, {})
         for word in listed.get(lemma) or listed.get(token.text.lower(), ()):
             bonuses[word] += CONCEPTNET_BONUS
-        words = [word for word in bonuses if word in self._rows] or list(bonuses)
+        singular = [word for word in bonuses if not (word[-1] == "s" and word[:-1] in bonuses)]
+        words = [word for word in singular if word in self._rows] or singular
         rows = np.array([self._rows.get(word, -1) for word in words], dtype=np.int64)
         return words, rows, np.array([bonuses[word] for word in words], dtype=np.float32)

@@ -103,6 +103,6 @@ class Vocabulary:
 
     def is_light(self, gloss: str, pos: str) -> bool:
         """Whether AMR often gives this word no node, as with the verb of ``take a walk``."""
-        counts = self.memory.get(f"{gloss}/{pos}", {})
+        counts = self.memory.get(f"{gloss}/{pos}") or self.memory.get(gloss, {})
         silent = counts.get(SILENT, 0)
         return silent >= 3 and silent >= LIGHT_SHARE * counts[TOTAL]

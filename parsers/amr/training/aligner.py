@@ -184,9 +184,9 @@ class Associations:
         self.pairs: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
 
     @staticmethod
-    def learn(aligners: Sequence[Aligner], start: "Associations | None" = None) -> "Associations":
+    def learn(aligners: Sequence[Aligner]) -> "Associations":
         """Estimate them from unaligned graphs."""
-        known = start or Associations()
+        known = Associations()
         for _ in range(ROUNDS):
             counted = Associations()
             for aligner in aligners:

@@ -1,7 +1,5 @@
 """The sentences and graphs that the parser learns from."""
 
-import json
-import random
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -25,9 +23,6 @@ SILVER = (("soteu", 1.0), ("llm-news", 0.7), ("wikipedia", 1.0))
 HELD_OUT = ("*-test.amr", "*-dev.amr", "massive-en.amr")
 OWN_REPEATS = 2.0
 LONGEST_SENTENCE = 70
-LONGEST_VERSE = 34
-CORPUS_VERSES = 2400
-ARCHAIC = re.compile(r"\b(thou|thee|thy|thine|hath|hast|shalt|doth|saith|\w{2,}eth)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -92,43 +87,6 @@ def usable(examples: Iterable[Example]) -> list[Example]:
             kept.setdefault((typed, language), retyped)
         kept.setdefault((text, language), example)
     return list(kept.values())
-
-
-def parallel_verses(data: Path, seed: int) -> list[tuple[Utterance, Utterance]]:
-    """Return English verses with their French and Portuguese translations; no test query."""
-    folder = data / "retrieval"
-    tested = {
-        line.split("\t")[0]
-        for path in folder.glob("*/qrels/test.tsv")
-        for line in path.read_text(encoding="utf-8").splitlines()
-    }
-    pairs = []
-    for file, most in (("queries.jsonl", None), ("corpus.jsonl", CORPUS_VERSES)):
-        english = {
-            reference: text
-            for reference, text in _verses(folder, "en", file).items()
-            if reference not in tested
-            and len(text.split()) <= LONGEST_VERSE
-            and not ARCHAIC.search(text)
-        }
-        references = sorted(english)
-        random.Random(seed).shuffle(references)
-        for language in ("fr", "pt"):
-            translated = _verses(folder, language, file)
-            pairs += [
-                (Utterance(english[reference], "en"), Utterance(translated[reference], language))
-                for reference in references[:most]
-                if reference in translated
-            ]
-    return pairs
-
-
-def _verses(folder: Path, language: str, file: str) -> dict[str, str]:
-    return {
-        (record := json.loads(line))["_id"]: record["text"]
-        for task in ("parallels", "themes")
-        for line in (folder / f"{task}-{language}" / file).read_text("utf-8").splitlines()
-    }
 
 
 def _letters(example: Example) -> str:

@@ -98,17 +98,11 @@ def build_vocabulary(sentences: Sequence[Aligned]) -> Vocabulary:
     )
 
 
-def build_target(
-    item: Aligned, vocabulary: Vocabulary, featuriser: Featuriser, remembered: bool
-) -> Target | None:
-    """Return the arrays for one sentence, or None if its graph cannot be produced.
-
-    *remembered* says whether the vocabulary counted this sentence.
-    """
+def build_target(item: Aligned, vocabulary: Vocabulary, featuriser: Featuriser) -> Target | None:
+    """Return the arrays for one sentence, or None if its graph cannot be produced."""
     if max(Counter(item.tokens).values()) > MOST_NODES_A_WORD:
         return None
-    own = item.labels_by_token() if remembered else None
-    features = featuriser.features(item.words, item.silver, own)
+    features = featuriser.features(item.words, item.silver, item.labels_by_token())
     order = sorted(range(len(item.tokens)), key=lambda node: _emission_order(item, node))
     place = {node: index for index, node in enumerate(order)}
     rows, used = [], Counter[int]()

@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save
 from quasiphrase.data.atomic import write_bytes
 from quasiphrase.data.progress import progress
 from quasiphrase.parsers.amr.decoder import batches_by_length
+from quasiphrase.parsers.amr.features import source_tag
 from quasiphrase.parsers.amr.network import Network
 from quasiphrase.parsers.amr.training.loss import losses
 from quasiphrase.parsers.amr.training.targets import Target
@@ -22,7 +23,9 @@ PEAK_RATE = 2.5e-3
 WARM_UP = 0.02
 DECAY_FROM = 0.45
 WEIGHT_DECAY = 0.03
-AVERAGE_RATE = 0.004
+AVERAGE_FROM = 0.42
+"""The mean of the later weights parses better than the last ones, which overfit."""
+SILVER_BLEND = 0.3
 FINAL_SILVER_SHARE = 0.45
 """Silver graphs teach breadth early; the last epochs lean on gold ones."""
 
@@ -35,8 +38,8 @@ class Trainer:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
             self._network = Network(vocabulary)
-        self.average = copy.deepcopy(self._network)
-        """The weights to parse with."""
+        self._average = copy.deepcopy(self._network)
+        self._tags = vocabulary.numbers["tags"]
         self._optimiser = torch.optim.AdamW(
             self._network.parameters(), betas=(0.9, 0.97), weight_decay=WEIGHT_DECAY, fused=True
         )
@@ -55,10 +58,24 @@ class Trainer:
             for number, batch in enumerate(batches):
                 done = (self.epochs_done + number / len(batches)) / self._epochs
                 total += self._step(batch, done)
+                self._update_average(max(0, done - AVERAGE_FROM) * self._epochs * len(batches))
                 advance(1)
         self.epochs_done += 1
         self._store()
         return (total / sum(len(target.nodes) for batch in batches for target in batch)).tolist()
+
+    def result(self) -> Network:
+        """Return the network to parse with.
+
+        It reads every sentence as from a gold corpus with some silver in it, since the gold
+        corpora are narrow.
+        """
+        network = copy.deepcopy(self._average)
+        gold, silver = (self._tags.get(source_tag(silver)) for silver in (False, True))
+        if gold and silver:
+            vectors = network.words.tags.weight.data
+            vectors[gold].lerp_(vectors[silver], SILVER_BLEND)
+        return network
 
     def _draw(self, targets: Sequence[Target], chance: np.random.Generator) -> list[list[Target]]:
         silver_share = 1 - (1 - FINAL_SILVER_SHARE) * (self.epochs_done / self._epochs) ** 2
@@ -83,17 +100,18 @@ class Trainer:
         (parts.sum() / BATCH_TOKENS).backward()
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), 2.0, foreach=True)
         self._optimiser.step()
-        with torch.no_grad():
-            pairs = zip(self.average.parameters(), self._network.parameters(), strict=True)
-            for average, current in pairs:
-                average.lerp_(current, AVERAGE_RATE if done > WARM_UP else 0.1)
         return parts.detach()
+
+    def _update_average(self, steps_averaged: float) -> None:
+        pairs = zip(self._average.parameters(), self._network.parameters(), strict=True)
+        for average, current in pairs:
+            average.data.lerp_(current.data, 1 / (1 + steps_averaged))
 
     def _store(self) -> None:
         tensors = {"epochs": torch.tensor(self.epochs_done)}
         for name, parameter in self._network.named_parameters():
             tensors[f"network:{name}"] = parameter.detach()
-            tensors[f"average:{name}"] = self.average.get_parameter(name).detach()
+            tensors[f"average:{name}"] = self._average.get_parameter(name).detach()
             for key, value in self._optimiser.state[parameter].items():
                 tensors[f"{key}:{name}"] = value
         write_bytes(self._checkpoint, save(tensors))
@@ -104,7 +122,7 @@ class Trainer:
         for label, value in tensors.items():
             key, name = label.split(":")
             if key in ("network", "average"):
-                owner = self._network if key == "network" else self.average
+                owner = self._network if key == "network" else self._average
                 owner.get_parameter(name).data.copy_(value)
             else:
                 self._optimiser.state[self._network.get_parameter(name)][key] = value.clone()
