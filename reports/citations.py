@@ -10,6 +10,7 @@ from quasiphrase.data.document import Document, Sentence
 _HOME = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[^\\/]+|/root\b", re.IGNORECASE)
 _FOLDERS = re.compile(r"(?<![\w.:/])(?:~|[A-Za-z]:|\.\.)?[\\/]+(?:[^\\/\n,;:'\"]+[\\/]+)+(?=\S)")
 _ROOTED = re.compile(r"~?[\\/]|[A-Za-z]:[\\/]")
+_BRIEF_DATE = 12
 _PARTS = {
     "notes": "in the notes",
     "index": "in the index",
@@ -58,11 +59,14 @@ def without_folders(text: str) -> str:
     return _FOLDERS.sub("", _without_home(text))
 
 
-def heading(document: Document, short_name: str) -> str:
-    """Name a document as a citation would: author, title and date, as far as they are known."""
+def heading(document: Document, short_name: str, *, full: bool = False) -> str:
+    """Name a document as a citation would. Unless *full*, a wordy date is left out."""
     work = ", ".join(part for part in (document.author, document.title or short_name) if part)
-    edition = (document.translator and f"trans. {document.translator}", document.date)
-    return f"{work} ({', '.join(filter(None, edition))})" if any(edition) else work
+    date = document.date if full or len(document.date or "") <= _BRIEF_DATE else None
+    edition = ", ".join(
+        filter(None, (document.translator and f"trans. {document.translator}", date))
+    )
+    return f"{work} ({edition})" if edition else work
 
 
 def language_name(code: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Sentence, Span
 from quasiphrase.hybrid.changes import describe_changes, doubts
+from quasiphrase.hybrid.comparison import Comparison, WordLink
 from quasiphrase.hybrid.findings import Match
 from quasiphrase.reports.breakdown import Term, hundredths
 
@@ -52,11 +53,7 @@ def pack_evidence(match: Match, terms: Sequence[Term], strings: Numbering[str]) 
     comparison = match.comparison
     signals = [comparison.signals.get(term.name) for term in terms]
     return [
-        [
-            value
-            for link in comparison.links
-            for value in (link.suspect, link.source, strings[link.kind], strings[link.path])
-        ],
+        [value for link in comparison.links for value in _link(link, comparison, strings)],
         [node for pair in comparison.node_pairs for node in pair],
         hundredths(comparison.contributions, terms),
         [None if value is None else round(100 * value) for value in signals],
@@ -66,6 +63,13 @@ def pack_evidence(match: Match, terms: Sequence[Term], strings: Numbering[str]) 
         ],
         [strings[doubt] for doubt in doubts(comparison)],
     ]
+
+
+def _link(link: WordLink, comparison: Comparison, strings: Numbering[str]) -> tuple[int, ...]:
+    """A loose link between small words, such as "of" and "from", is minor and shown quietly."""
+    words = comparison.suspect.tokens[link.suspect], comparison.source.tokens[link.source]
+    minor = link.kind == "related" and not (words[0].is_content or words[1].is_content)
+    return link.suspect, link.source, strings[link.kind], strings[link.path], int(minor)
 
 
 def _shown(sentence: Sentence, span: Span) -> Span:

@@ -68,6 +68,8 @@ def _inputs(documents: Sequence[Document], names: Names) -> str:
 def _file(path: str, documents: Sequence[Document], names: Names) -> str:
     first = documents[0]
     name = names.of(path)
-    label = heading(first, name) if len(documents) == 1 else f"{len(documents):,} records"
+    label = (
+        heading(first, name, full=True) if len(documents) == 1 else f"{len(documents):,} records"
+    )
     facts = [name if name not in label else "", first.checksum and f"SHA-256 {first.checksum}"]
     return f"{label} [{', '.join(filter(None, facts))}]" if any(facts) else label

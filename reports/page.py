@@ -32,6 +32,7 @@ def render_report(findings: Findings, budget: Budget | None = None) -> str:
         inputs=summary.input_rows(findings, names),
         most_rows=summary.MOST_ROWS,
         methods=methods,
+        levels=summary.telling_levels(findings.chance),
         score_places=SCORE_PLACES,
         score_text=summary.score_text,
         appendix_style=bundle.style("appendix.css"),

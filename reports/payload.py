@@ -81,7 +81,7 @@ class _Packer:
         row = [
             *self._ends(match),
             round(match.score, SCORE_PLACES),
-            round(match.comparison.wording, 2),
+            round(match.comparison.wording, 3),
             None if match.fdr is None else round(match.fdr, 3),
             self.strings[match.quotation or ""],
         ]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quasiphrase.data.document import Corpus, Document
-from quasiphrase.hybrid.findings import Findings, Verdict
+from quasiphrase.hybrid.findings import Chance, ChanceLevel, Findings, Verdict
 from quasiphrase.reports.citations import Names, heading, language_name, without_folders
 
 MOST_ROWS = 200
@@ -47,6 +47,17 @@ def score_text(score: float) -> str:
     """
     nines = int(-math.log10(max(1 - score, 1e-6)))
     return f"{score:.{nines + 2}f}"
+
+
+def telling_levels(chance: Chance | None) -> list[tuple[ChanceLevel, bool]]:
+    """Return the levels at which the rate changes, each with whether the list starts there."""
+    if chance is None:
+        return []
+    levels = sorted(chance.levels, key=lambda level: -level.score)
+    rates = [round(level.fdr, 3) for level in levels]
+    start = -1.0 if chance.threshold is None else chance.threshold
+    rows = [(level, math.isclose(level.score, start, abs_tol=1e-8)) for level in levels]
+    return [row for i, row in enumerate(rows) if row[1] or rates[i : i + 2] != [rates[i]] * 2]
 
 
 def title_of(corpus: Corpus, names: Names) -> str:

@@ -53,7 +53,7 @@ function account({ changes, links, doubts }) {
   const line = (label, text, tokens) =>
     html("li", { "data-lights": tokens && wordKeys(tokens), tabindex: tokens && 0 }, label, html("span", {}, text));
   const label = (text, kind) => html("span", { class: "kind" }, html("span", { class: kind }, text));
-  const soft = links.filter((link) => link.path);
+  const soft = links.filter((link) => link.path && !link.minor);
   return html("div", {},
     html("h3", {}, "From the source to the suspect"),
     html("ul", { class: "account changes" }, changes.map(({ kind, text, tokens }) => line(label(kind), text, tokens))),

@@ -99,8 +99,8 @@ export function evidenceOf(pair) {
   const [links, nodePairs, contributions, signals, changes, doubts] = row;
   return (pair.evidence ??= {
     analyses: pair.ends.map(unpackAnalysis),
-    links: inGroups(links, 4, (suspect, source, kind, path) => ({
-      ends: [suspect, source], kind: stringAt(kind), path: stringAt(path),
+    links: inGroups(links, 5, (suspect, source, kind, path, minor) => ({
+      ends: [suspect, source], kind: stringAt(kind), path: stringAt(path), minor: minor === 1,
     })),
     nodePairs: inGroups(nodePairs, 2, (suspect, source) => [suspect, source]),
     contributions,

@@ -13,7 +13,7 @@ const TRUNK = 9;
 const GUTTER = 64;
 const HEADING = 28;
 const KEY_ENTRIES = [
-  ["shared", "in both"], ["differs", "same place, other meaning"], ["alone", "in one only"],
+  ["shared", "in both"], ["differs", "same place, but different"], ["alone", "in one only"],
 ];
 const ruler = document.createElement("canvas").getContext("2d");
 

@@ -18,7 +18,7 @@ export const oneLine = (text) => text.replace(/\s+/g, " ").trim();
 export function shortened(text, length) {
   const characters = Array.from(oneLine(text));
   if (characters.length <= length) return characters.join("");
-  return `${characters.slice(0, length - 1).join("").trimEnd()}…`;
+  return `${characters.slice(0, length).join("").replace(/[,;:]?\s\S{0,12}$/, "")}…`;
 }
 
 /** Letters and digits alone, so that case, accents, punctuation and line ends do not count. */

@@ -47,7 +47,8 @@ function passageRows(members, focus) {
     const facing = members.find((pair) => SIDES.every((side) => pair.ends[side] === sentences[side]));
     const cells = SIDES.map((side) => {
       const own = members.filter((pair) => pair.ends[side] === sentences[side]);
-      const evidence = own.length ? evidenceOf(facing ?? own[0]) : null;
+      const known = own.map(evidenceOf).filter(Boolean);
+      const evidence = known.length ? { ...known[0], links: known.flatMap(({ links }) => links) } : null;
       return html("div", { class: `cell side-${side} ${own.length ? "matched" : ""}` },
         own.map((pair) => pairButton(pair, members.indexOf(pair) + 1)),
         sentences[side] && [markedSentence(sentences[side], side, evidence), " ", tag(sentences[side].caution)]);

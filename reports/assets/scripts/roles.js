@@ -20,9 +20,9 @@ const INVERSE_WORDS = {
   destination: "end of", direction: "direction of", subevent: "part of",
 };
 
-/** Concepts that stand for a construction: a plain name, then words for their numbered roles. */
+/** Concepts that stand for a construction: a plain name, then their roles downwards and upwards. */
 const CONSTRUCTIONS = {
-  "cause-01": ["cause", { ARG0: "reason", ARG1: "result" }],
+  "cause-01": ["cause", { ARG0: "reason", ARG1: "result" }, { ARG0: "is the", ARG1: "has a" }],
   "contrast-01": ["but", { ARG1: "first", ARG2: "second" }],
   "possible-01": ["can", { ARG1: "what" }],
   "obligate-01": ["must", { ARG1: "who", ARG2: "what" }],
@@ -30,16 +30,19 @@ const CONSTRUCTIONS = {
   "include-91": ["among", { ARG1: "some", ARG2: "of all" }],
   "have-degree-91": ["compare", { ARG1: "what", ARG2: "quality", ARG3: "how much", ARG4: "than" }],
   "have-quant-91": ["amount", { ARG1: "of", ARG2: "amount", ARG3: "how much", ARG4: "than" }],
-  "have-org-role-91": ["office", { ARG0: "holder", ARG1: "in", ARG2: "title" }],
-  "have-rel-role-91": ["relation", { ARG0: "who", ARG1: "of", ARG2: "as" }],
+  "have-org-role-91": ["office", { ARG0: "holder", ARG1: "in", ARG2: "title" }, { ARG0: "holds" }],
+  "have-rel-role-91": ["relation", { ARG0: "who", ARG1: "of", ARG2: "as" }, { ARG0: "has" }],
   "have-condition-91": ["if", { ARG1: "then", ARG2: "if" }],
   "have-concession-91": ["although", { ARG1: "still", ARG2: "despite" }],
   "be-located-at-91": ["be at", { ARG1: "what", ARG2: "place" }],
+  i: ["I", {}],
   "amr-unknown": ["what?", {}],
   "multi-sentence": ["clauses", {}],
   "date-entity": ["date", {}],
   "ordinal-entity": ["rank", {}],
 };
+
+const ordinal = (number) => number + (["st", "nd", "rd"][number - 1] ?? "th");
 
 const lookUp = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
 
@@ -50,10 +53,10 @@ export function conceptWords(concept) {
 /** The role of an edge from `concept`, read downwards, or upwards if `inverted`. */
 export function roleWords(role, concept, inverted) {
   const special = lookUp(lookUp(CONSTRUCTIONS, concept)?.[1] ?? {}, role);
-  const listed = /^(op|snt)\d+$/.test(role) && (inverted ? "one" : role.replace(/\D+/, ""));
+  const listed = /^(op|snt)\d+$/.test(role) && (inverted ? "one" : ordinal(Number(role.replace(/\D+/, ""))));
   const words = listed || (lookUp(ROLE_WORDS, role) ?? role.replace(/^(prep|conj)-/, ""));
   if (!inverted) return special ?? words;
-  return special ? "part in" : lookUp(INVERSE_WORDS, role) ?? `${words} of`;
+  return special ? lookUp(CONSTRUCTIONS[concept][2] ?? {}, role) ?? "part in" : lookUp(INVERSE_WORDS, role) ?? `${words} of`;
 }
 
 export function attributeWords({ role, value }) {

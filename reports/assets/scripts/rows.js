@@ -7,7 +7,7 @@ function longestChain(couples) {
   for (const couple of sorted) {
     let length = ends.length;
     while (length && ends[length - 1].couple[1] >= couple[1]) length -= 1;
-    ends[length] = { couple, before: ends[length - 1] };
+    if (ends[length]?.couple[1] !== couple[1]) ends[length] = { couple, before: ends[length - 1] };
   }
   const chain = [];
   for (let link = ends.at(-1); link; link = link.before) chain.push(link.couple);

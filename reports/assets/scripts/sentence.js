@@ -18,7 +18,7 @@ export function markedSentence(sentence, side, evidence) {
     const link = links.get(token.index);
     const attributes = {
       "data-key": wordKey(side, token.index),
-      class: link && `link ${link.kind}`,
+      class: link && `link ${link.kind}${link.minor ? " minor" : ""}`,
       title: link && (link.path || link.kind),
     };
     const gap = upTo(token.start);
@@ -29,10 +29,13 @@ export function markedSentence(sentence, side, evidence) {
 }
 
 /** On screen a long chapter heading is cut short. Exports have it whole. */
-export const briefLocation = (sentence) => locationOf({ ...sentence, chapter: shortened(sentence.chapter, 34) });
+export function briefLocation(sentence) {
+  const chapter = sentence.chapter.length > 30 ? sentence.chapter.split(": ")[0] : sentence.chapter;
+  return locationOf({ ...sentence, chapter: shortened(chapter, 40) });
+}
 
 export function citation(sentence) {
-  return [shortened(sentence.document.heading, 60), briefLocation(sentence)].filter(Boolean).join(" · ");
+  return [shortened(sentence.document.heading, 70), briefLocation(sentence)].filter(Boolean).join(" · ");
 }
 
 export const tag = (text) => text && html("span", { class: "tag" }, text);
