@@ -1,5 +1,6 @@
 """Sentences named and spelt so that parses made elsewhere can be matched to them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from quasiphrase.parsers.corpus import detect_language, sentence_from_text
 from quasiphrase.parsers.filing import loose_form
 
 _SAMPLED_TEXTS = 200
+_BROKEN_WORD = re.compile(r"\w[-‐¬][ \t]*\n|\xad")
 _TABLE_SUFFIXES = frozenset({".tsv", ".csv", ".xlsx", ".jsonl"})
 
 
@@ -25,9 +27,12 @@ def sentence_ids(sentences: Sequence[Sentence]) -> list[str]:
 
 
 def exported_text(sentence: Sentence) -> str:
-    """Return a sentence on one line: as written, unless cleaning changed its letters."""
-    written = " ".join(sentence.text.split())
-    return written if loose_form(written) == loose_form(sentence.clean) else sentence.clean
+    """Return a sentence on one line: as written, unless cleaning changed its words."""
+    if _BROKEN_WORD.search(sentence.text) or loose_form(sentence.text) != loose_form(
+        sentence.clean
+    ):
+        return sentence.clean
+    return " ".join(sentence.text.split())
 
 
 def is_pair_table(path: Path, encoding: str | None = None) -> bool:

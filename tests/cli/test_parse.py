@@ -63,7 +63,7 @@ def test_records_are_matched_by_id_and_a_missing_one_is_an_error(parse, write):
 
 
 def test_sentences_are_exported_as_they_will_be_looked_up(parse, write):
-    text = write("text.txt", "The ferry didn’t", "sail. We walked home.")
+    text = write("text.txt", "The ferry didn’t", "sail. We wal-", "ked home.")
     assert parse(text, "--format", "text").stdout == "The ferry didn’t sail.\nWe walked home.\n"
     records = map(json.loads, parse(text, "--format", "JSONL").stdout.splitlines())
     assert [record["id"] for record in records] == [f"{text}.1", f"{text}.2"]
