@@ -75,7 +75,7 @@ def main() -> None:
         clocks.append((time.perf_counter(), time.process_time()))
     times = np.diff(clocks, axis=0)
     build, search, scan = (f"{wall:.1f} s ({cpu:.1f} s of CPU)" for wall, cpu in times)
-    kept = np.mean([np.isin(*pair) for pair in zip(exact, found, strict=True)])
+    kept = float(np.mean([np.isin(*pair) for pair in zip(exact, found, strict=True)]))
     print(f"{hardware()}.\n")
     print_table(
         (f"{arguments.vectors:,} vectors, {len(queries):,} queries", "Measured", "Target"),

@@ -34,7 +34,8 @@ OTHERS = (
 def run(name: str, data: Path) -> str | None:
     """Run one benchmark, and return what it printed unless it failed."""
     print(f"\n## {name}\n", flush=True)
-    command = [sys.executable, "-X", "utf8", Path(__file__).with_name(f"{name}.py"), data]
+    script = Path(__file__).with_name(f"{name}.py")
+    command = [sys.executable, "-X", "utf8", str(script), str(data)]
     finished = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)
     print(finished.stdout, flush=True)
     return None if finished.returncode else finished.stdout

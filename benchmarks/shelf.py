@@ -12,6 +12,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from measuring import ColdHome, Cost, hardware, prepare_models, print_table, verdict, work_folder
@@ -117,7 +118,7 @@ def search(folder: Path, books: list[Path], home: ColdHome, work: Path) -> list[
     works = {tuple(sorted([one["document"], *one["editions"]])) for one in sources}
     editions = [" and ".join(Path(n).stem for n in work) for work in sorted(works) if work[1:]]
     with (output / "matches.jsonl").open(encoding="utf-8") as file:
-        pairs = [
+        pairs: list[Any] = [
             tuple((match[side]["start"], match[side]["end"]) for side in ("suspect", "source"))
             for match in map(json.loads, file)
             if match["source"]["document"] == burton

@@ -48,7 +48,7 @@ def storable(name: str) -> str:
 
 def document_row(document: Document, number: int, file: str) -> Row:
     """Return the row of a document, which is the *number*-th of its shard and came from *file*."""
-    row = _values(document) | {"number": number, "file": file}
+    row: Row = _values(document) | {"number": number, "file": file}
     row |= {column: [_values(region) for region in row[column]] for column in _REGION_COLUMNS}
     return row | {column: storable(text) for column, text in row.items() if isinstance(text, str)}
 

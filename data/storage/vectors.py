@@ -106,7 +106,8 @@ def _train(folder: Path, manifest: Manifest) -> Any:
     lists = max(min(math.isqrt(total), total // _SAMPLES_A_LIST), 1)
     step = max(total // (lists * _SAMPLES_A_LIST), 1)
     sample = np.concatenate([block[::step].copy() for _, block in _blocks(folder, manifest.shards)])
-    index = faiss.index_factory(sample.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+    layout = f"IVF{lists},SQ8"
+    index: Any = faiss.index_factory(sample.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
     index.cp.niter = _TRAINING_ROUNDS
     index.cp.min_points_per_centroid = 1
     index.train(sample)
@@ -129,7 +130,7 @@ def _write(index: Any, file: Any) -> None:
             failures.append(error)
             return len(block)
 
-    faiss.write_index(index, faiss.PyCallbackIOWriter(write))
+    faiss.write_index(index, faiss.PyCallbackIOWriter(write))  # type: ignore[attr-defined]
     if failures:
         raise failures[0]
 
@@ -143,6 +144,7 @@ def _load(folder: Path, stored: VectorFile | None) -> Any:
         if file_sha256(path) != stored.sha256:
             return None
         with path.open("rb") as file:
-            return faiss.read_index(faiss.PyCallbackIOReader(file.read))
+            reader = faiss.PyCallbackIOReader(file.read)  # type: ignore[attr-defined]
+            return faiss.read_index(reader)
     except (FileNotFoundError, RuntimeError):
         return None

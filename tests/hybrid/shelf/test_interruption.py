@@ -65,23 +65,22 @@ def assert_whole(folder, home, sentences, service):
     assert not list(folder.rglob("*.partial"))
 
 
-def test_ctrl_c_then_a_kill_beside_another_run(index, home, tmp_path, sentences, service):
+def test_a_kill_then_ctrl_c_beside_another_run(index, home, tmp_path, sentences, service):
     shelf, other = tmp_path / "shelf", tmp_path / "other"
     with index(shelf, hang_at=2) as process:
         assert process.stdout.readline() == "hanging\n"
+        process.kill()
+    assert entries(home) == CHUNK
+
+    with index(shelf, hang_at=1) as process:
+        assert process.stdout.readline() == "hanging\n"
+        # Three chunks are left, so it would hang if it did not use the killed run's work.
+        with index(other, hang_at=4) as beside:
+            assert beside.stdout.readline().startswith("Added")
+            assert "warning" not in beside.communicate()[1]
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate()[1]
         assert process.returncode == 130
-    assert entries(home) == CHUNK
-
-    with index(shelf, hang_at=2) as process:
-        assert process.stdout.readline() == "hanging\n"
-        assert entries(home) == 2 * CHUNK
-        # Two chunks are left, so it would hang if it did not use the other run's work.
-        with index(other, hang_at=3) as beside:
-            assert beside.stdout.readline().startswith("Added")
-            assert "warning" not in beside.communicate()[1]
-        process.kill()
     assert not read_manifest(shelf).complete
 
     with index(shelf, hang_at=1) as process:
