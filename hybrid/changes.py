@@ -7,13 +7,14 @@ from quasiphrase.hybrid.changes_claims import actor_changes, negation_changes, s
 from quasiphrase.hybrid.changes_sides import Change, Side, listed
 from quasiphrase.hybrid.changes_words import fates, lone_changes, word_changes
 from quasiphrase.hybrid.comparison import Comparison
+from quasiphrase.hybrid.signals.registry import SIGNALS
 
 __all__ = ["Change", "describe_changes", "doubts"]
 
 _LONG_SENTENCE = 100
 _MOST_SIGNALS = 6
-# Its absence is the rule, and to flag it on every pair would teach readers to ignore doubts.
-_OPTIONAL = ("conceptnet",)
+# These need a download or a search. To flag them on every pair would teach readers to skip doubts.
+_OPTIONAL = frozenset({"conceptnet", *(each.name for each in SIGNALS if each.measure is None)})
 
 
 def describe_changes(comparison: Comparison) -> tuple[Change, ...]:
@@ -34,8 +35,8 @@ def describe_changes(comparison: Comparison) -> tuple[Change, ...]:
 def doubts(comparison: Comparison) -> tuple[str, ...]:
     """List what should make a reader trust the score or the graphs less."""
     found = [*_doubts("suspect", comparison.suspect), *_doubts("source", comparison.source)]
-    signals = comparison.signals
-    if missing := [name for name in signals if signals[name] is None and name not in _OPTIONAL]:
+    absent = (name for name, value in comparison.signals.items() if value is None)
+    if missing := [name for name in absent if name not in _OPTIONAL]:
         found.append(f"Not available for this score: {listed(missing, _MOST_SIGNALS)}.")
     return tuple(found)
 

@@ -43,12 +43,12 @@ def hundredths(contributions: Mapping[str, float], terms: Sequence[Term]) -> lis
 
 
 def topic_totals(contributions: Mapping[str, float]) -> dict[str, float]:
-    """Sum the terms of each topic, to two places."""
+    """Sum the terms of each topic, to two places, leaving out topics that add nothing."""
     terms = describe_terms(contributions)
     totals: dict[str, int] = {}
     for term, value in zip(terms, hundredths(contributions, terms), strict=True):
         totals[term.topic] = totals.get(term.topic, 0) + value
-    return {topic: total / 100 for topic, total in totals.items()}
+    return {topic: total / 100 for topic, total in totals.items() if total}
 
 
 def _describe(name: str) -> Term:

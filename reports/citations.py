@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quasiphrase.data.document import Document, Sentence
 
-_HOME = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[^\\/]+|/root\b", re.IGNORECASE)
+_HOME = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[^\\/:\n]+", re.IGNORECASE)
 _FOLDERS = re.compile(r"(?<![\w.:/])(?:~|[A-Za-z]:|\.\.)?[\\/]+(?:[^\\/\n,;:'\"]+[\\/]+)+(?=\S)")
 _ROOTED = re.compile(r"~?[\\/]|[A-Za-z]:[\\/]")
 _BRIEF_DATE = 12
@@ -87,7 +87,7 @@ def cautions(sentence: Sentence) -> list[str]:
 def _without_home(text: str) -> str:
     home = Path.home()
     if home.name:
-        text = re.sub(re.escape(str(home)) + r"(?!\w)", "~", text)
+        text = re.sub(rf"(?<!\w){re.escape(str(home))}(?!\w)", "~", text)
     return _HOME.sub("~", text)
 
 

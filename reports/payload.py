@@ -48,7 +48,8 @@ def build_payload(findings: Findings, names: Names, methods: str, budget: Budget
         "methods": _json(methods),
     }
     room = budget.data_bytes - sum(map(_size, parts.values()))
-    evidence = packer.explain(held[: len(strong) + budget.weak_explained], room)
+    more = max(budget.weak_explained, int(budget.weak_share * len(held)))
+    evidence = packer.explain(held[: len(strong) + more], room)
     parts["evidence"] = f"[{','.join(evidence)}]"
     parts["analyses"] = f"[{','.join(_object(side) for side in packer.analyses)}]"
     parts["strings"] = _json(list(packer.strings))

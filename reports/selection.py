@@ -20,6 +20,8 @@ class Budget:
     """Text, pairs and evidence together."""
     weak_explained: int = 300
     """Pairs that do not stand out from chance, and still come with their evidence."""
+    weak_share: float = 0.05
+    """A long run can spare the time to explain more: this share of all its pairs."""
 
 
 def by_interest(findings: Findings) -> tuple[list[Match], list[Match]]:
@@ -30,13 +32,15 @@ def by_interest(findings: Findings) -> tuple[list[Match], list[Match]]:
     """
     threshold = findings.chance.threshold if findings.chance else None
     chained = {id(match) for passage in findings.passages for match in passage.matches}
-    strong, weak = [], []
+    strong, weak, weak_runners_up = [], [], []
     for match in findings.matches:
         reaches = threshold is not None and match.score >= threshold
-        stands_out = id(match) in chained or (reaches and match.rank == 1)
-        (strong if stands_out else weak).append(match)
+        if id(match) in chained or (reaches and match.rank == 1):
+            strong.append(match)
+        else:
+            (weak if reaches or match.rank == 1 else weak_runners_up).append(match)
     best, others = strong[:200], strong[200:]
-    return best + sorted(others, key=lambda match: match.comparison.wording), weak
+    return best + sorted(others, key=lambda match: match.comparison.wording), weak + weak_runners_up
 
 
 class Side:

@@ -107,7 +107,7 @@ def _rows(rows: list[tuple[str, str]] | list[tuple[str, Text]]) -> Table:
 
 def _bars(contributions: Mapping[str, float]) -> Table:
     totals = topic_totals(contributions)
-    longest = max(1.0, *map(abs, totals.values()))
+    longest = max([1.0, *map(abs, totals.values())])
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim")
     table.add_column(justify="right")

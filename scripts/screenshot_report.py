@@ -22,11 +22,16 @@ main { padding-bottom: 2rem; }
 
 
 def most_telling(findings: Findings) -> Match:
-    """Of the pairs that the report shows at first, return the one with most reworded words."""
+    """Of the pairs that the report shows at first, return one whose rewording links explain."""
     threshold = (findings.chance and findings.chance.threshold) or 0
     shown = [match for match in findings.matches if match.rank == 1 and match.score >= threshold]
     reworded = ("synonym", "broader", "opposite")
-    return max(shown, key=lambda m: sum(link.kind in reworded for link in m.comparison.links))
+
+    def interest(match: Match) -> float:
+        comparison = match.comparison
+        return sum(link.kind in reworded for link in comparison.links) - 5 * comparison.wording
+
+    return max(shown, key=interest)
 
 
 def main() -> None:

@@ -79,7 +79,12 @@ def test_doubts_name_a_repair_and_a_missing_signal(compare):
     repaired = replace(comparison.suspect, parse=Parse(graph, "repaired", "a cycle was cut"))
     assert doubts(replace(comparison, suspect=sound, source=sound)) == ()
     assert doubts(
-        replace(comparison, suspect=repaired, source=sound, signals={"smatch": None})
+        replace(
+            comparison,
+            suspect=repaired,
+            source=sound,
+            signals={"smatch": None, "conceptnet": None, "cosine_standout": None},
+        )
     ) == (
         "The suspect’s meaning graph was repaired (a cycle was cut).",
         "Not available for this score: smatch.",

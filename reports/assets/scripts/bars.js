@@ -10,8 +10,10 @@ function stepsOf({ contributions, signals }) {
   let total = 0;
   terms.forEach((term, index) => {
     const step = { ...term, signal: signals[index], from: total, to: (total += contributions[index]) };
-    if (!topics.has(term.topic)) topics.set(term.topic, { from: step.from, members: [] });
-    Object.assign(topics.get(term.topic), { to: total }).members.push(step);
+    step.missing = step.signal === null;
+    if (!topics.has(term.topic)) topics.set(term.topic, { from: step.from, missing: true, members: [] });
+    const topic = topics.get(term.topic);
+    Object.assign(topic, { to: total, missing: topic.missing && step.missing }).members.push(step);
   });
   return { topics, total };
 }
@@ -27,7 +29,7 @@ export function scoreBars(pair, evidence) {
   const stops = [0, ...[...topics.values()].flatMap(({ members }) => members.map((step) => step.to))];
   const [low, high] = [Math.min(...stops, -100), Math.max(...stops, 100)];
   const share = (length) => `${(100 * length) / (high - low)}%`;
-  const row = (tagName, kind, label, { from, to }) =>
+  const row = (tagName, kind, label, { from, to, missing }) =>
     html(tagName, { class: `bar-row ${kind}` },
       html("span", { class: "bar-label" }, label),
       html("span", { class: "track", style: `--zero:${share(-low)}` },
@@ -35,7 +37,7 @@ export function scoreBars(pair, evidence) {
           class: `bar ${to < from ? "against" : "for"}`,
           style: `left:${share(Math.min(from, to) - low)};width:${share(Math.abs(to - from))}`,
         })),
-      html("span", { class: "amount" }, signed(to - from)));
+      html("span", { class: "amount" }, missing && to === from ? "n/a" : signed(to - from)));
   return html("div", { class: "bars" },
     [...topics].map(([name, topic]) =>
       html("details", {},

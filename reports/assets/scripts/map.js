@@ -64,7 +64,7 @@ function coverageStrip(side, places, toPixel, box) {
     svg("rect", { class: "strip", ...(side ? band(box.left, box.right) : band(box.top, box.bottom)) }),
     [...counts].map(([pixel, count]) => svg("rect", {
       class: "covered", ...band(pixel - half, pixel + half),
-      opacity: Math.min(1, 0.45 + (0.55 * count) / perPixel).toFixed(2),
+      opacity: Math.min(1, 0.25 + (0.75 * count) / perPixel).toFixed(2),
     })),
   ];
 }

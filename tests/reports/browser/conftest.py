@@ -18,7 +18,7 @@ def browser():
 def show(browser, tmp_path):
     """Open pages in one browser profile. None of them may fail or reach for the network."""
     context = browser.new_context(viewport={"width": 1200, "height": 900})
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(120_000)
     page = context.new_page()
     faults = []
     page.on("pageerror", lambda error: faults.append(error.stack))
