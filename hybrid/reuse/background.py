@@ -11,46 +11,48 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtri
 
 DEPTH = 8
 """How many matches of each sentence the estimate reads."""
 
 _FIRST_CHANCE_RANK = 3
-_EULER = 0.5772156649
-# These two stand in where a text is too short to measure them, in the ranker's log-odds.
-_USUAL_STEP, _USUAL_LEVEL = 0.5, -1.5
-_USUAL_WEIGHT = 10
-_TAIL_SHAPE = 0.1
+# In a short source the best of a poor lot stands out. A score of 5% is never evidence.
+_LOWEST_LEVEL = -3.0
+# The spread of log-odds that is assumed until a text has enough runners-up to measure it.
+_USUAL_SPREAD, _USUAL_WEIGHT = 1.1, 2.0
+_STEP_OF_SPREAD, _TAIL_SHAPE = 0.35, 0.1
 
 
 @dataclass(frozen=True)
 class Background:
-    """For each suspect sentence, the log-odds that one source sentence reaches by chance."""
+    """For each suspect sentence, the log-odds of its usual best match by chance."""
 
     levels: NDArray[np.float64]
     step: float
-    """The rise in log-odds over which chance matches grow e times rarer."""
+    """The rise in log-odds over which chance matches first grow e times rarer."""
     measured: bool
     """False if the sources were too short to give runners-up."""
 
     @classmethod
-    def fit(cls, logits: Sequence[Sequence[float]]) -> Self:
-        """Estimate it from the log-odds of each suspect sentence's best matches."""
-        table = np.full((len(logits), DEPTH), np.nan)
+    def fit(cls, logits: Sequence[Sequence[float]], sources: int) -> Self:
+        """Estimate it from each suspect sentence's best log-odds among so many *sources*."""
+        depth = min(DEPTH, sources)
+        table = np.full((len(logits), depth), np.nan)
         for row, values in zip(table, logits, strict=True):
-            best = sorted(values, reverse=True)[:DEPTH]
+            best = sorted(values, reverse=True)[:depth]
             row[: len(best)] = best
-        ranks = np.arange(1, DEPTH + 1)
-        chance = slice(_FIRST_CHANCE_RANK - 1, None)
-        # In an exponential tail, k times the gap below rank k has the same mean at every k.
-        gaps = (-np.diff(table) * ranks[:-1])[:, chance]
-        gaps = gaps[~np.isnan(gaps)]
-        step = float(gaps.sum() + _USUAL_WEIGHT * _USUAL_STEP) / (gaps.size + _USUAL_WEIGHT)
-        digamma = np.cumsum(1 / ranks) - 1 / ranks - _EULER
-        estimates = (table + step * digamma)[:, chance]
+        # Where the highest of that many normal draws are expected to lie (Blom's formula).
+        usual = -ndtri((np.arange(1, depth + 1) - 0.375) / (sources + 0.25))
+        runners_up, places = table[:, _FIRST_CHANCE_RANK - 1 :], usual[_FIRST_CHANCE_RANK - 1 :]
+        gaps = -np.diff(runners_up)
+        usual_gaps = (-np.diff(places) * ~np.isnan(gaps)).sum()
+        spread = (np.nansum(gaps) + _USUAL_WEIGHT * _USUAL_SPREAD) / (usual_gaps + _USUAL_WEIGHT)
+        estimates = runners_up + spread * (usual[0] - places)
         counts = (~np.isnan(estimates)).sum(axis=1)
-        levels = np.nansum(estimates, axis=1) / np.maximum(counts, 1)
-        return cls(np.where(counts > 0, levels, _USUAL_LEVEL), step, bool(counts.any()))
+        means = np.nansum(estimates, axis=1) / np.maximum(counts, 1)
+        levels = np.where(counts > 0, means, _LOWEST_LEVEL).clip(_LOWEST_LEVEL)
+        return cls(levels, _STEP_OF_SPREAD * float(spread), bool(counts.any()))
 
     def lead(self, query: int, logit: float) -> float:
         """Return by how many steps a match stands above its sentence's chance level."""

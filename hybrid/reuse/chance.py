@@ -1,6 +1,7 @@
 """How many matches of each strength chance would give, and so the false-discovery rate."""
 
 import random
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -71,6 +72,12 @@ class Null:
         """The lowest log-odds at which the rate is acceptable, if there is one."""
         passing = self._best[self._rates <= SHOWN_FDR]
         return float(passing[0]) if passing.size else None
+
+    @cached_property
+    def strong(self) -> float:
+        """The log-odds of a strong match: it is shown, or chance gives less than one as good."""
+        rare = float(self._grid[self._expected < 1].min(initial=self._grid[-1] + 1e-6))
+        return rare if self.threshold is None else min(rare, self.threshold)
 
     def describe(self) -> Chance:
         """Return the method and a table of levels, for the report."""

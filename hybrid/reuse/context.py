@@ -14,7 +14,7 @@ WEIGHT = 6.0
 _REACH = 3
 _SLACK = 2
 _PER_GAP, _PER_SLIP = 0.7, 0.6
-_NO_TRUST, _FULL_TRUST = 1.0, 5.0
+_NO_TRUST, _FULL_TRUST = 2.0, 6.0
 
 
 class Anchor(NamedTuple):

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
-from quasiphrase.hybrid.reuse import context
+import numpy as np
+
 from quasiphrase.hybrid.reuse.background import chance_of
 from quasiphrase.hybrid.reuse.ranking import Candidate, Ranking
 
@@ -12,16 +14,17 @@ Run = list[Candidate]
 SUSPECT_GAP, SOURCE_GAP = 3, 6
 """How many sentences apart two matches of one run may be, the second in either direction."""
 
-_BEST_FROM, _OTHERS_FROM = 2.5, 4.0
-_MARGIN = 2.0
+_BEST_FROM, _OTHERS_FROM = 3.0, 5.0
+_PASSAGE_FROM = 1.0
+_MOST_EACH, _COST_EACH, _IN_STEP = 3.0, 1.5, 1.5
 
 
 def notable(ranking: Ranking) -> Iterator[Candidate]:
     """Yield the candidates that may be part of a run, in the suspect's order."""
     for row in ranking.rows:
         for rank, candidate in enumerate(row):
-            in_context = candidate.lead + context.WEIGHT * candidate.support
-            stands_out = in_context >= _BEST_FROM if rank == 0 else candidate.lead >= _OTHERS_FROM
+            best = rank == 0 and candidate.lead_in_context >= _BEST_FROM
+            stands_out = best or candidate.lead >= _OTHERS_FROM
             if stands_out and not ranking.is_near_itself(candidate.suspect, candidate.source):
                 yield candidate
 
@@ -57,8 +60,8 @@ def chain(
 
 def find_runs(ranking: Ranking) -> list[Run]:
     """Return the runs that chance would seldom give, in the suspect's order."""
-    needed = math.log(max(1, len(ranking.rows))) + _MARGIN
-    return [run for run in chain(ranking, notable(ranking)) if sum(surprises(run)) >= needed]
+    runs = chain(ranking, notable(ranking))
+    return [run for run in runs if evidence(ranking, one_to_one(run)) >= _PASSAGE_FROM]
 
 
 def one_to_one(candidates: Iterable[Candidate]) -> Run:
@@ -75,9 +78,19 @@ def one_to_one(candidates: Iterable[Candidate]) -> Run:
     return kept
 
 
-def surprises(run: Sequence[Candidate]) -> list[float]:
-    """Return minus the log of each distinct pair's chance probability, greatest first."""
-    return [-math.log(chance) for chance in chance_of([c.lead for c in one_to_one(run)])]
+def evidence(ranking: Ranking, pairs: Sequence[Candidate]) -> float:
+    """Return roughly minus the log of the chance of such a run of `one_to_one` pairs anywhere."""
+    tries = math.log(len(ranking.rows))
+    surprises = -np.log(chance_of([pair.lead for pair in pairs]))
+    strength = float((surprises.clip(max=tries + _MOST_EACH) - _COST_EACH).sum())
+    across, along = ranking.suspect.addresses, ranking.source.addresses
+    in_step = sum(
+        0
+        < along[later.source] - along[pair.source]
+        <= across[later.suspect] - across[pair.suspect] + 1
+        for pair, later in pairwise(sorted(pairs, key=_order))
+    )
+    return strength + _IN_STEP * in_step - tries
 
 
 def _flat(runs: Iterable[Run]) -> Iterator[Candidate]:

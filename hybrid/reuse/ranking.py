@@ -18,6 +18,7 @@ from quasiphrase.parsers.service import AnalysisService
 _ANCHORS_EACH = 2
 _MOST_ANCHOR_PLACES = 6  # A refrain says little about where in the source we are.
 _PROPOSALS_EACH, _PROPOSED_FROM = 2, 0.3
+_FULL_TOKENS = 8  # Shorter sentences, such as "said he", often agree by chance.
 _SAME_THOUGHT = 5  # A sentence resembles those this near it without echoing them.
 
 
@@ -34,6 +35,11 @@ class Candidate(NamedTuple):
     """How far it stands above chance, before context."""
     support: float
     """The value of its context, from 0 to 1."""
+
+    @property
+    def lead_in_context(self) -> float:
+        """Its lead with what its neighbours add."""
+        return self.lead + context.WEIGHT * self.support
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,8 @@ class _Pool:
         self._comparisons: Scored = {}
         self._logits: list[dict[int, float]] = [{} for _ in suspect.sentences]
         self.add(best)
-        self.background = Background.fit([list(row.values()) for row in self._logits])
+        logits = [list(row.values()) for row in self._logits]
+        self.background = Background.fit(logits, len(repeats.groups))
 
     def add(self, scored: Scored) -> None:
         self._comparisons.update(scored)
@@ -108,7 +115,7 @@ class _Pool:
                 continue
             for group in sorted(row, key=row.__getitem__, reverse=True)[:_ANCHORS_EACH]:
                 places = self._repeats.places(query, group)
-                lead = self.background.lead(query, row[group])
+                lead = self._lead(query, group)
                 address = self._suspect.addresses[query]
                 for place in places if len(places) <= _MOST_ANCHOR_PLACES else ():
                     if self._can_run(query, place):
@@ -142,9 +149,15 @@ class _Pool:
             if with_term:
                 known = self._suspect.has_neighbours(query) and self._source.has_neighbours(place)
                 comparison = comparison.with_term(CONTEXT.name, value if known else None, gain)
-            lead = self.background.lead(query, logit)
+            lead = self._lead(query, group)
             row.append(Candidate(query, place, places, comparison, logit + gain, lead, value))
         return sorted(row, key=lambda candidate: (-candidate.logit, candidate.source))
+
+    def _lead(self, query: int, group: int) -> float:
+        comparison = self._comparisons[query, group]
+        tokens = min(len(comparison.suspect.tokens), len(comparison.source.tokens))
+        lead = self.background.lead(query, self._logits[query][group])
+        return min(lead, lead * (tokens / _FULL_TOKENS) ** 2) if lead > 0 else lead
 
     def _can_run(self, query: int, place: int) -> bool:
         own = self._repeats.own_place.get(query)
