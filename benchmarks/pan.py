@@ -1,6 +1,6 @@
 """Plagdet of `quasiphrase align` on half of the PAN 2013 subset.
 
-    python benchmarks/pan.py DATA [--half test|tuning]
+    python benchmarks/pan.py DATA [--half test|tuning] [--pairs N]
 
 The pairs are split by a hash of their names. Thresholds were chosen on the tuning half.
 `align` is given one list of pairs, with nothing about their kinds.
@@ -9,6 +9,7 @@ The pairs are split by a hash of their names. Thresholds were chosen on the tuni
 import argparse
 import hashlib
 import math
+import random
 import subprocess
 import sys
 import tempfile
@@ -44,14 +45,21 @@ class Scores(NamedTuple):
     granularity: float
 
 
-def read_half(data: Path, half: str) -> list[Item]:
-    """Return the pairs of one half, in order of name."""
-    return sorted(
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that choose the pairs."""
+    parser.add_argument("--half", choices=HALVES, default="test")
+    parser.add_argument("--pairs", type=int, help="take only this many, a seeded sample")
+
+
+def read_half(data: Path, half: str, count: int | None = None) -> list[Item]:
+    """Return the pairs of one half in a seeded order, or the first *count* of them."""
+    items = sorted(
         Item(pair, listing.parent.name, read_passages(listing.parent / pair.file_name))
         for listing in (data / CORPUS).glob("*/pairs")
         for pair in read_pairs(listing)
         if HALVES[hashlib.sha256(pair.file_name.encode()).digest()[0] % 2] == half
     )
+    return random.Random(0).sample(items, len(items))[:count]
 
 
 def read_passages(path: Path) -> list[Passage]:
@@ -106,9 +114,10 @@ def report(items: Sequence[Item], detections: Sequence[list[Passage]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--half", choices=HALVES, default="test")
+    add_options(parser)
     arguments = parser.parse_args()
-    corpus, items = arguments.data / CORPUS, read_half(arguments.data, arguments.half)
+    corpus = arguments.data / CORPUS
+    items = read_half(arguments.data, arguments.half, arguments.pairs)
     with tempfile.TemporaryDirectory() as folder:
         listing = Path(folder, "pairs")
         listing.write_text("".join(f"{' '.join(item.pair)}\n" for item in items), encoding="utf-8")
