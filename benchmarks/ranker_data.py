@@ -23,7 +23,6 @@ PAIR_SETS = MappingProxyType(
         "mrpc": ("en", 1500, 500),
         "parade": ("en", 1200, 600),
         "paws-en": ("en", 2500, 1000),
-        "sick": ("en", 600, 300),
     }
 )
 VERSE_SETS = tuple(

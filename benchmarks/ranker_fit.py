@@ -11,42 +11,56 @@ from pathlib import Path
 
 import numpy as np
 from ranker_data import PAIR_SETS, VERSE_SETS, RankerData
-from ranker_tables import Tables
+from ranker_tables import FOIL_TARGET, Tables
 
 from quasiphrase.hybrid.fitting import TrainingSet, fit_ranker
 from quasiphrase.hybrid.ranker import Ranker
 from quasiphrase.hybrid.study.metrics.pairs import auc, spearman
+from quasiphrase.hybrid.table import SignalTable
 from quasiphrase.parsers.lexicon.conceptnet_compiler import compile_conceptnet
 from quasiphrase.parsers.models import DEFAULT_ENCODER
 from quasiphrase.parsers.service import AnalysisService
 
-# Each set's say in the fit, chosen on the dev splits. Any other has a say of 1.
-WEIGHTS = (("stsb-en", 3.0), ("paws-en", 0.3), ("sick", 0.5))
-VERSE_WEIGHT = 0.06
-REWORDING_WEIGHT = 0.2
-CONTRAST_WEIGHT = 0.3
-MISLEADING = ("paws-en", "sick")
-"""Sets whose pairs were built to be hard, so that their share of matches is no guide."""
+# Each train split's say in the fit, chosen on the dev splits.
+WEIGHTS = (
+    ("stsb-en", 7.0),
+    ("stsb-fr", 2.0),
+    ("stsb-pt", 2.0),
+    ("assin-ptbr", 2.5),
+    ("bws-arguments", 2.5),
+    ("mrpc", 1.5),
+    ("parade", 0.4),
+    ("paws-en", 0.06),
+)
+VERSE_WEIGHT = 0.15
+REWORDING_WEIGHT = 0.1
+CONTRAST_WEIGHT = 0.6
+MISLEADING = ("paws-en",)
+"""Its pairs were built to be hard, so their share of matches is no guide to calibration."""
 
 
 def training_sets(tables: Tables, with_verses: bool = True) -> list[TrainingSet]:
     """Return the train splits with their weights."""
-    weights = dict(WEIGHTS)
     sets = [
-        replace(
-            tables.pairs(name, "train"),
-            weight=weights.get(name, 1.0),
-            calibrates=name not in MISLEADING,
-        )
-        for name, (_, rows, _) in PAIR_SETS.items()
-        if rows
+        replace(tables.pairs(name, "train"), weight=weight, calibrates=name not in MISLEADING)
+        for name, weight in WEIGHTS
     ]
+    rewordings, contrasts = noticed(tables.rewordings("train")), noticed(tables.contrasts("train"))
     sets += [
-        replace(tables.rewordings("train"), weight=REWORDING_WEIGHT, calibrates=not with_verses),
-        replace(tables.contrasts("train"), weight=CONTRAST_WEIGHT, calibrates=False),
+        replace(rewordings, weight=REWORDING_WEIGHT, calibrates=not with_verses),
+        replace(contrasts, weight=CONTRAST_WEIGHT, calibrates=False),
     ]
     verses = VERSE_SETS if with_verses else ()
     return sets + [replace(tables.verses(name, "train"), weight=VERSE_WEIGHT) for name in verses]
+
+
+def noticed(found: TrainingSet) -> TrainingSet:
+    """Drop the foils that no signal notices: they would only teach distrust of shared words."""
+    changes = found.table.select(["roles", "amr_roles", "negation", "antonyms"]).values
+    rows = (found.targets != FOIL_TARGET) | (np.nan_to_num(changes).max(axis=1) >= 0.75)
+    assert found.queries is not None
+    table = SignalTable(found.table.names, found.table.values[rows])
+    return TrainingSet(table, found.targets[rows], found.queries[rows])
 
 
 def fit(sets: Sequence[TrainingSet], signals: Sequence[str] | None = None) -> Ranker:

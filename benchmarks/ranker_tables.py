@@ -98,7 +98,7 @@ class Tables:
         """Return each rewording and its foils alone, as `score` would see them."""
         whole = self.rewordings(split)
         rows = whole.targets > 0
-        names = [signal.name for signal in self.engine.signals if signal.measure]
+        names = [signal.name for signal in self.engine.signals if not signal.search_only]
         table = SignalTable(whole.table.names, whole.table.values[rows]).select(names)
         assert whole.queries is not None
         return TrainingSet(table, whole.targets[rows], whole.queries[rows])

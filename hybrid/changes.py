@@ -14,7 +14,7 @@ __all__ = ["Change", "describe_changes", "doubts"]
 _LONG_SENTENCE = 100
 _MOST_SIGNALS = 6
 # These need a download or a search. To flag them on every pair would teach readers to skip doubts.
-_OPTIONAL = frozenset({"conceptnet", *(each.name for each in SIGNALS if each.measure is None)})
+_OPTIONAL = frozenset({"conceptnet", *(each.name for each in SIGNALS if each.search_only)})
 
 
 def describe_changes(comparison: Comparison) -> tuple[Change, ...]:

@@ -24,7 +24,7 @@ from quasiphrase.hybrid.table import SignalTable
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 BATCH_PAIRS = 1024
-REVISION = 1
+REVISION = 2
 """Raise it when a change to the code changes a signal, so that cached tables are not reused."""
 Columns = Mapping[str, NDArray[np.float64]]
 
@@ -92,7 +92,7 @@ class Engine:
         for column, signal in enumerate(signals if pairs else ()):
             if given and signal.name in given:
                 values[:, column] = given[signal.name]
-            elif signal.measure:
+            elif signal.measure and (given is not None or not signal.search_only):
                 values[:, column] = np.array(signal.measure(pairs), dtype=np.float64)
         return SignalTable(tuple(signal.name for signal in signals), values.round(6))
 

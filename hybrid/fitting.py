@@ -1,6 +1,6 @@
 """Fits the ranker's curves on graded pairs and on ranked candidates, and calibrates it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,7 +19,8 @@ from quasiphrase.hybrid.table import SignalTable
 
 Floats = NDArray[np.float64]
 KNOT_SHARES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 1.0)
-BENDING_COST = 3.0
+CONFLICT_SHARES = (0.0, 0.2, 0.4, 0.6, 0.8, 0.92, 1.0)
+BENDING_COST = 1.0
 SIZE_COST = 0.15
 SCALE_COST = 0.01
 LEAST_RISE = 0.004
@@ -48,23 +49,25 @@ class _Ramps:
         known = [column[~np.isnan(column)] for column in (s.table.column(name) for s in sets)]
         spread = [np.quantile(own, np.linspace(0, 1, 400)) for own in known if len(own)]
         values = np.concatenate([np.empty(0), *spread])
-        # A signal that is mostly 0 needs its knots among the other values.
-        telling = values[values != 0]
-        knots = np.quantile(telling, KNOT_SHARES) if len(telling) else []
-        self.knots = np.unique(np.round([*knots, *np.sort(values)[:1]], 4))
-        self.size = max(0, len(self.knots) - 1)
         self.name, self.signal = name, describe(name)
         self.trend = self.signal.trend if self.signal else 0
-        # A conflict costs nothing when there is none; other terms are 0 for a typical pair.
-        anchored = self.trend < 0 and 5 * len(telling) < 4 * len(values)
-        self._centre = self._raw(values).mean(axis=0) if self.size and not anchored else 0.0
+        # A conflict is mostly absent. It then costs nothing, where other terms are 0 for a
+        # typical pair; and its curve needs most freedom at the top, where the near copies are.
+        is_conflict = self.trend < 0 and 5 * np.count_nonzero(values) < 4 * len(values)
+        if is_conflict:
+            knots = values.max() * np.array(CONFLICT_SHARES)
+        else:
+            knots = np.quantile(values, KNOT_SHARES) if len(values) else values
+        self.knots = np.unique(knots.round(4))
+        self.size = max(0, len(self.knots) - 1)
+        self._centre = self._raw(values).mean(axis=0) if self.size and not is_conflict else 0.0
 
     def basis(self, table: SignalTable) -> NDArray[np.float32]:
         return np.nan_to_num(self._raw(table.column(self.name)) - self._centre).astype(np.float32)
 
     def curve(self, rises: Floats) -> Curve:
         terms = np.clip((self._raw(self.knots) - self._centre) @ rises, -LARGEST_TERM, LARGEST_TERM)
-        search_only = bool(self.signal and self.signal.measure is None)
+        search_only = bool(self.signal and self.signal.search_only)
         return Curve(tuple(self.knots.tolist()), tuple(terms.round(5).tolist()), search_only)
 
     def bounds(self) -> list[tuple[float | None, float | None]]:
@@ -91,7 +94,8 @@ def fit_ranker(sets: Sequence[TrainingSet], notes: Mapping[str, Any] | None = No
     if not sets:
         raise InputError("a ranker needs pairs of at least two different grades to learn from")
     names = dict.fromkeys(name for one in sets for name in one.table.names)
-    ramps = [own for name in names if (own := _Ramps(name, sets)).size]
+    fixed = _fixed_curves(names)
+    ramps = [own for name in names if name not in fixed and (own := _Ramps(name, sets)).size]
     bases = [
         np.hstack(
             [np.empty((len(one.targets), 0), np.float32), *(r.basis(one.table) for r in ramps)]
@@ -102,8 +106,18 @@ def fit_ranker(sets: Sequence[TrainingSet], notes: Mapping[str, Any] | None = No
     slope, base = _calibrate(sets, [basis @ rises for basis in bases])
     parts = np.split(slope * rises, np.cumsum([own.size for own in ramps]))
     curves = {own.name: own.curve(part) for own, part in zip(ramps, parts, strict=False)}
+    curves |= fixed
     ranker = Ranker(round(base, 5), curves, _covariance(curves, sets), notes=notes or {})
     return replace(ranker, search_base=_search_base(ranker, sets))
+
+
+def _fixed_curves(names: Iterable[str]) -> dict[str, Curve]:
+    curves = {}
+    for name in names:
+        if (signal := describe(name)) and signal.fixed_curve:
+            values, terms = zip(*signal.fixed_curve, strict=True)
+            curves[name] = Curve(values, terms, signal.search_only)
+    return curves
 
 
 def _fit_rises(

@@ -11,8 +11,10 @@ from quasiphrase.hybrid.comparison import WordLink
 from quasiphrase.hybrid.links import Linker
 from quasiphrase.hybrid.profile import Profile
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
+from quasiphrase.parsers.negation import NEGATORS
 
 Shared = TypeVar("Shared")
+REWORDED_CREDIT = 0.7
 
 
 class Pair:
@@ -42,22 +44,28 @@ class Pair:
         return {link.suspect: link.source for link in reversed(self.links)}
 
     @cached_property
-    def linked_shares(self) -> tuple[float, float]:
-        """The share of the suspect's and of the source's weight that has a link."""
-        one, other = self.suspect.token_weights, self.source.token_weights
-        sources = list({link.source for link in self.links})
-        return float(one[list(self.partners)].sum() / one.sum()), float(
-            other[sources].sum() / other.sum()
-        )
-
-    @property
     def closeness(self) -> float:
-        """How nearly the two use the same words.
+        """How nearly the two use the same key words, negations apart, from 0 to 1.
 
         A changed role or polarity matters in proportion to this, which a sum of separate
         curves could not see; so the signals of conflict are multiplied by it.
         """
-        return min(self.linked_shares)
+        ours, theirs = np.zeros(len(self.suspect.tokens)), np.zeros(len(self.source.tokens))
+        for link in self.links:
+            credit = 1.0 if link.kind in ("same", "inflected", "opposite") else REWORDED_CREDIT
+            ours[link.suspect] = max(ours[link.suspect], credit)
+            theirs[link.source] = max(theirs[link.source], credit)
+        sides = ((ours, self.suspect), (theirs, self.source))
+        return min(float(credits @ side.view(_claim_shares)) for credits, side in sides)
+
+
+def _claim_shares(side: Profile) -> NDArray[np.float64]:
+    """Return each token's share in what the sentence says, whether it is affirmed or denied."""
+    denials = NEGATORS.get(side.language, frozenset())
+    kept = [i for i in side.keys if side.tokens[i].text.lower() not in denials] or side.keys
+    shares = np.zeros(len(side.tokens))
+    shares[kept] = side.token_weights[kept]
+    return shares / shares.sum()
 
 
 class Pairs(Sequence[Pair]):

@@ -48,7 +48,7 @@ class Search:
         exclude: Exclude | None = None,
         signals: Collection[str] | None = None,
     ) -> list[Places]:
-        """Return each query's candidates, likeliest first, from the channels that serve *signals*."""
+        """Return each query's candidates, best first, from the channels that serve *signals*."""
         if not queries or not self._sources:
             return [np.empty(0, dtype=np.int64) for _ in queries]
         found = self._inquiry(queries).shortlists(signals or self._engine.names, exclude, 0)

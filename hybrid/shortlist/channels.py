@@ -42,7 +42,7 @@ CHANNELS = (
     Channel(
         "topic",
         partial(DenseSpace, features.topic_vector),
-        "clause alignment suspect_coverage source_coverage matched unmatched stretch "
+        "clause alignment suspect_coverage source_coverage matched unmatched surplus stretch "
         "s2match subgraph relations",
         weight=1.0,
     ),

@@ -17,8 +17,8 @@ STRETCH = 6
 
 
 def _align(pairs: Pairs) -> NDArray[np.float64]:
-    """Return rows: suspect covered, source covered, weight matched and unmatched, best stretch."""
-    found = np.full((len(pairs), 5), np.nan)
+    """Return a row for each of the measures that the signals below read."""
+    found = np.full((len(pairs), 6), np.nan)
     rows = (row for row, pair in enumerate(pairs) if pair.has_words)
     for suspect, run in groupby(rows, key=lambda row: pairs[row].suspect):
         own = list(run)
@@ -49,6 +49,7 @@ def _against(suspect: Profile, sources: list[Profile]) -> NDArray[np.float64]:
                 + _best_stretches(backward, weights, starts)
             )
             / 2,
+            np.maximum(own_weights.sum() - found_forward, totals - found_backward),
         ]
     )
 
@@ -110,6 +111,16 @@ SIGNALS = (
         "Amount that differs",
         "The summed rarity of the words without a counterpart, on the side that has fewer.",
         lambda pairs: pairs.shared(_align)[3],
+        trend=-1,
+        cheap=True,
+    ),
+    Signal(
+        "surplus",
+        "distributional",
+        "Meaning",
+        "Amount added",
+        "The summed rarity of the words without a counterpart, on the side that has more.",
+        lambda pairs: pairs.shared(_align)[5],
         trend=-1,
         cheap=True,
     ),

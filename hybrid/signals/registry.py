@@ -6,6 +6,7 @@ from quasiphrase.errors import ConfigError
 from quasiphrase.hybrid.signals import (
     alignment,
     amr,
+    brevity,
     clause,
     conceptnet,
     cosine,
@@ -44,6 +45,7 @@ SIGNALS: tuple[Signal, ...] = (
     names.NAMES,
     names.NUMBERS,
     *standout.SIGNALS,
+    brevity.BREVITY,
 )
 
 

@@ -25,12 +25,16 @@ class Signal:
     label: str
     description: str
     measure: Measure | None
-    """Gives None or NaN where it cannot tell. Is None for a signal that only a search has."""
+    """Gives None or NaN where it cannot tell. Is None if a search's shortlist supplies it."""
     trend: int = 1
     """Whether a higher value must raise the score (1), lower it (-1), or may do either (0)."""
     cheap: bool = False
     """Whether it is quick enough to run on the whole shortlist."""
     reads_amr: bool = False
+    search_only: bool = False
+    """Whether it speaks of a pair's place in a collection, and is null for a pair alone."""
+    fixed_curve: tuple[tuple[float, float], ...] = ()
+    """Values with their terms, for a curve that is set and not fitted."""
 
 
 def each_pair(measure: Callable[["Pair"], float | None]) -> Measure:

@@ -17,6 +17,7 @@ def _standout(channel: str, family: Family, subject: str, reads_amr: bool = Fals
         None,
         cheap=True,
         reads_amr=reads_amr,
+        search_only=True,
     )
 
 

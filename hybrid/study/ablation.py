@@ -110,7 +110,7 @@ def _families(bench: Bench, meter: Meter, task: str) -> dict[str, str]:
     families = {
         signal.name: signal.family
         for signal in meter.engine.signals
-        if (signal.measure or task == "retrieval")
+        if (not signal.search_only or task == "retrieval")
         and (signal is not CONCEPTNET or meter.engine.lexicon.has_conceptnet)
     }
     return {**families, **dict.fromkeys(own, OWN_FAMILY)}

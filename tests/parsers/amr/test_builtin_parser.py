@@ -96,7 +96,11 @@ def test_a_very_long_sentence_loses_no_noun(graph):
         for owner, noun in zip(owners, nouns, strict=True)
     ]
     found = graph("; ".join(clauses * 3) + ".")
-    assert all([*map(stem, found.concepts)].count(noun) == 3 for noun in nouns + owners)
+    words = [
+        *map(stem, found.concepts),
+        *(value.strip('"').lower() for *_, value in found.attributes),
+    ]
+    assert [words.count(noun) for noun in nouns + owners] == [3] * 16
 
 
 @pytest.mark.parametrize(("text", "status"), [("* * *", "failed"), ("The end.", "ok")])

@@ -1,0 +1,139 @@
+import math
+
+import pytest
+
+from quasiphrase.errors import ConfigError
+from quasiphrase.hybrid.engine import Engine
+from quasiphrase.hybrid.signals.registry import SIGNALS
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
+
+CONTRACT = ("cosine", "lexical", "dependency", "smatch", "kernel")
+CHANGES = [signal.name for signal in SIGNALS if signal.topic == "Changes"]
+CLAIM = "The general defeated the rebels near the old bridge."
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return Engine(lexicon=Lexicon())
+
+
+@pytest.fixture
+def compare(engine, analyse):
+    def compare_texts(one, other, languages=("en", "en")):
+        return engine.compare([(analyse(one, languages[0]), analyse(other, languages[1]))])[0]
+
+    return compare_texts
+
+
+def test_a_sentence_matches_itself_in_full(compare):
+    found = compare(CLAIM, CLAIM)
+    assert [found.signals[name] for name in CONTRACT] == pytest.approx([1] * 5, abs=2e-3)
+    assert [found.signals[name] for name in CHANGES] == [0] * len(CHANGES)
+    assert found.wording == 1 and found.score > 0.9
+
+
+def test_contributions_sum_to_the_logit(compare):
+    found = compare(CLAIM, "A commander beat the insurgents.")
+    assert sum(found.contributions.values()) == pytest.approx(
+        math.log(found.score / (1 - found.score))
+    )
+    assert list(found.contributions) == ["base", *found.signals]
+
+
+@pytest.mark.parametrize(
+    ("signal", "changed"),
+    [
+        ("roles", "The rebels defeated the general near the old bridge."),
+        ("amr_roles", "The rebels defeated the general near the old bridge."),
+        ("exchanged", "The rebels defeated the general near the old bridge."),
+        ("attachment", "The old general defeated the rebels near the bridge."),
+        ("negation", "The general never defeated the rebels near the old bridge."),
+        ("polarity", "The general did not defeat the rebels near the old bridge."),
+        ("antonyms", "The general defeated the rebels near the new bridge."),
+        ("names", "The general defeated the rebels near the old bridge of Avignon."),
+        ("numbers", "The general defeated forty rebels near the old bridge."),
+    ],
+)
+def test_each_change_is_seen_and_a_passive_is_none(compare, signal, changed):
+    assert compare(CLAIM, changed).signals[signal] > 0.1
+    passive = "The rebels were defeated by the general near the old bridge."
+    assert signal == "exchanged" or compare(CLAIM, passive).signals[signal] == 0
+
+
+def test_the_order_of_a_list_is_no_change(compare):
+    found = compare("He sold wheat and barley in town.", "He sold barley and wheat in town.")
+    assert [found.signals[name] for name in CHANGES] == [0] * len(CHANGES)
+
+
+def test_a_negated_antonym_keeps_the_claim(compare):
+    found = compare("The miller was not rich.", "The miller was poor.")
+    assert (found.signals["negation"], found.signals["antonyms"]) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("claim", "faithful", "reversed_copy"),
+    [
+        (
+            CLAIM,
+            "The insurgents were beaten by the commander close to the ancient bridge.",
+            "The rebels defeated the general near the old bridge.",
+        ),
+        (
+            "A wise ruler keeps his promises.",
+            "A prudent sovereign honours his word.",
+            "A wise ruler never keeps his promises.",
+        ),
+        (
+            "The merchant trusted his brother with the money.",
+            "The trader relied on his brother to look after the cash.",
+            "The merchant did not trust his brother with the money.",
+        ),
+    ],
+)
+def test_a_rewording_outranks_a_reversed_copy(compare, claim, faithful, reversed_copy):
+    scores = [
+        compare(claim, text).score for text in (faithful, reversed_copy, "Snow fell on Oslo.")
+    ]
+    assert scores == sorted(scores, reverse=True)
+
+
+def test_wordnet_joins_synonyms_and_translations(compare):
+    unrelated = compare("They love liberty.", "Rain ruined hay.").signals["lexical"]
+    synonyms = compare("They love liberty.", "They love freedom.").signals["lexical"]
+    french = compare("The king loves liberty.", "Le roi aime la liberté.", ("en", "fr"))
+    assert unrelated < 0.2 and 0.8 < synonyms < 1 and french.signals["lexical"] > 0.6
+    assert french.signals["characters"] is None and french.score > 0.7
+
+
+def test_coverage_has_a_direction(compare):
+    long = "When the harvest was in, the mill burned down, and the whole village went hungry."
+    found = compare("The mill burned down.", long).signals
+    assert found["suspect_coverage"] > found["source_coverage"] + 0.2
+    assert found["subgraph"] > found["s2match"] + 0.2
+
+
+def test_missing_signals_are_null_and_the_rest_still_rank(compare):
+    latin = ("la", "la")
+    same = compare("Rex furem in foro absolvit.", "Rex furem in foro absolvit.", latin)
+    other = compare("Rex furem in foro absolvit.", "Aqua frigida de monte fluit.", latin)
+    assert [same.signals[name] for name in ("dependency", "smatch", "kernel")] == [None] * 3
+    assert same.contributions["smatch"] == 0
+    assert same.score > 0.9 and other.score < 0.4
+
+
+def test_a_sentence_without_words_is_scored(compare):
+    found = compare("* * *", CLAIM)
+    assert found.signals["lexical"] is None and found.score < 0.4
+
+
+def test_a_row_does_not_depend_on_the_others(engine, analyse):
+    pair = (analyse(CLAIM), analyse("A commander beat the insurgents."))
+    others = [(pair[0], analyse("Snow fell on Oslo.")), pair, (pair[1], pair[0])]
+    assert engine.compare(others)[1].contributions == engine.compare([pair])[0].contributions
+
+
+def test_signals_can_be_chosen(analyse):
+    [found] = Engine(signals=["Smatch ", "cosine"]).compare([(analyse(CLAIM), analyse(CLAIM))])
+    assert list(found.signals) == ["cosine", "smatch"] and found.score > 0.85
+    with pytest.raises(ConfigError, match=r"Unknown signal 'cosign'\. Choose from: cosine"):
+        Engine(signals=["cosign"])
