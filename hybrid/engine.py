@@ -93,7 +93,7 @@ class Engine:
             if given and signal.name in given:
                 values[:, column] = given[signal.name]
             elif signal.measure and (given is not None or not signal.search_only):
-                values[:, column] = np.array(signal.measure(pairs), dtype=np.float64)
+                values[:, column] = np.array(pairs.shared(signal.measure), dtype=np.float64)
         return SignalTable(tuple(signal.name for signal in signals), values.round(6))
 
     def explain(

@@ -3,8 +3,8 @@
 from quasiphrase.hybrid.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
-ENOUGH_WEIGHT = 12.0
-"""The summed rarity of four or five ordinary content words."""
+ENOUGH_WEIGHT = 9.0
+"""The summed rarity of three or four ordinary content words."""
 
 
 def _shortfall(pair: Pair) -> float:

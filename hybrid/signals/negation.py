@@ -6,29 +6,34 @@ from quasiphrase.hybrid.signals.signal import Signal, each_pair
 from quasiphrase.parsers.negation import negators
 
 
-def _negated_clauses(side: Profile) -> int:
-    return len(negators(side.tokens, side.language))
+def _negators(side: Profile) -> list[int]:
+    return negators(side.tokens, side.language)
 
 
-def _opposites(pair: Pair) -> list[str]:
-    return [pair.suspect.tokens[link.suspect].pos for link in pair.links if link.kind == "opposite"]
+def _opposites(pair: Pair) -> int:
+    """Count the antonyms. ``never`` for ``always`` is counted as a negation instead."""
+    ours, theirs = pair.suspect.view(_negators), pair.source.view(_negators)
+    return sum(
+        link.kind == "opposite" and link.suspect not in ours and link.source not in theirs
+        for link in pair.links
+    )
 
 
 def _extra_negations(pair: Pair) -> int:
-    return abs(pair.suspect.view(_negated_clauses) - pair.source.view(_negated_clauses))
+    return abs(len(pair.suspect.view(_negators)) - len(pair.source.view(_negators)))
 
 
 def _negation(pair: Pair) -> float | None:
     """A negation with an antonym cancels out: ``not rich`` keeps the claim of ``poor``."""
     if not (pair.suspect.tree and pair.source.tree):
         return None
-    return pair.closeness * (_extra_negations(pair) > len(_opposites(pair)))
+    return pair.closeness * (_extra_negations(pair) > _opposites(pair))
 
 
 def _antonyms(pair: Pair) -> float | None:
     if not (pair.suspect.tree and pair.source.tree):
         return None
-    return pair.closeness * (len(_opposites(pair)) > _extra_negations(pair))
+    return pair.closeness * (_opposites(pair) > _extra_negations(pair))
 
 
 def _denied_tokens(side: Profile) -> set[int]:

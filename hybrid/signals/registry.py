@@ -16,6 +16,7 @@ from quasiphrase.hybrid.signals import (
     names,
     negation,
     order,
+    reversal,
     roles,
     standout,
     wording,
@@ -46,6 +47,7 @@ SIGNALS: tuple[Signal, ...] = (
     names.NUMBERS,
     *standout.SIGNALS,
     brevity.BREVITY,
+    reversal.REVERSAL,
 )
 
 

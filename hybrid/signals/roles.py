@@ -37,16 +37,19 @@ def amr_slots(side: Profile) -> dict[int, set[Slot]]:
     tokens = side.amr.tokens.tolist()
     for head, role, filler in side.amr.graph.edges:
         if tokens[head] >= 0 and role != "name":
-            for token in _words_of(side.amr, filler):
+            for token in _words_of(side.amr, filler) - {tokens[head], -1}:
                 slots[token].add((tokens[head], role))
     return slots
 
 
-def _words_of(amr: Structure, node: int) -> list[int]:
-    nodes = [node]
-    if amr.tokens[node] < 0:
-        nodes = [b for a, role, b in amr.graph.edges if a == node and role.startswith("op")]
-    return [token for token in amr.tokens[nodes].tolist() if token >= 0]
+def _words_of(amr: Structure, node: int) -> set[int]:
+    """Return a node's token; for ``and`` its members', and for a ``person`` the describing word."""
+    if amr.tokens[node] >= 0:
+        return {int(amr.tokens[node])}
+    edges, spans = amr.graph.edges, amr.graph.spans
+    members = [b for a, role, b in edges if a == node and role.startswith("op")]
+    spelled = [n for n, span in enumerate(spans) if span and span == spans[node]]
+    return set(amr.tokens[members or spelled].tolist())
 
 
 def usurped(pair: Pair, ours: dict[int, set[Slot]], theirs: dict[int, set[Slot]]) -> list[str]:
