@@ -25,6 +25,8 @@ PAIR_SETS = MappingProxyType(
         "paws-en": ("en", 2500, 1000),
     }
 )
+MOST_TESTED = 2600
+"""Only PAWS has more test pairs."""
 VERSE_SETS = tuple(
     f"{task}-{languages}"
     for task in ("themes", "parallels")
@@ -39,10 +41,11 @@ class RankerData:
         self._folder = folder
 
     def pairs(self, name: str, split: str) -> list[Pair]:
-        """Return a test split whole, or a seeded draw from another that no test split shares."""
+        """Return a seeded draw from a split. Train and dev lose the pairs that a test split has."""
         pairs = list(self._pair_sets[name].pairs.get(split, ()))
         if split == "test":
-            return pairs
+            random.Random(name).shuffle(pairs)
+            return pairs[:MOST_TESTED]
         # The translations of STS-B share its ids, and so its overlaps.
         original = self._pair_sets["stsb-en" if name.startswith("stsb") else name]
         leaked = {pair.id for pair in original.pairs.get(split, ()) if pair.key in self._tested}
