@@ -56,7 +56,7 @@ def without_folders(text: str) -> str:
     >>> without_folders("Skipped /home/ann/My Books/a.pdf: it needs OCR")
     'Skipped a.pdf: it needs OCR'
     """
-    return _FOLDERS.sub("", _without_home(text))
+    return re.sub(r"~[\\/]", "", _FOLDERS.sub("", _without_home(text)))
 
 
 def heading(document: Document, short_name: str, *, full: bool = False) -> str:
