@@ -33,7 +33,7 @@ def pair_view(match: Match) -> RenderableType:
     """Explain one pair: its words, what changed, the score's parts and any doubt."""
     comparison = match.comparison
     changes = [(change.kind.capitalize(), change.text) for change in describe_changes(comparison)]
-    sections = [
+    sections: list[Text | Table] = [
         Text.assemble(
             (f"Score {match.score:.2f}", "bold"), f"   shared wording {comparison.wording:.2f}"
         ),
