@@ -7,7 +7,7 @@ from quasiphrase.hybrid.reuse import passages
 from quasiphrase.hybrid.reuse.passages import Run
 from quasiphrase.hybrid.reuse.ranking import Ranking
 
-_OWN_LEAD, _LEAD_IN_CONTEXT = 0.0, 3.0
+_LEAST_OWN, _LEAST_IN_CONTEXT = -3.0, -1.5  # log-odds
 _CLOSE_GAPS, _WIDE_GAPS = (3, 4), (3, 60)
 _EVIDENCE = 0.0
 _SUMMARY_PAIRS, _SUMMARY_RATIO = 3, 2.0
@@ -19,8 +19,8 @@ def aligned_spans(ranking: Ranking) -> list[tuple[Span, Span]]:
     members = (
         candidate
         for candidate in passages.notable(ranking)
-        if candidate.lead >= _OWN_LEAD
-        and candidate.lead_in_context >= _LEAD_IN_CONTEXT
+        if ranking.own_logit(candidate) >= _LEAST_OWN
+        and candidate.logit >= _LEAST_IN_CONTEXT
         and (candidate is ranking.rows[candidate.suspect][0] or candidate.support > 0)
     )
     stretches = passages.chain(ranking, members, _WIDE_GAPS)

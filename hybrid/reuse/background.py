@@ -17,8 +17,8 @@ DEPTH = 8
 """How many matches of each sentence the estimate reads."""
 
 _FIRST_CHANCE_RANK = 3
-# In a short source the best of a poor lot stands out. A score of 5% is never evidence.
-_LOWEST_LEVEL = -3.0
+# In a short source the best of a poor lot stands out. A score of 3% is never evidence.
+_LOWEST_LEVEL = -3.5
 # The spread of log-odds that is assumed until a text has enough runners-up to measure it.
 _USUAL_SPREAD, _USUAL_WEIGHT = 1.1, 2.0
 _STEP_OF_SPREAD, _TAIL_SHAPE = 0.35, 0.1

@@ -31,7 +31,7 @@ _CONTROLLED = (
 _LIMITS = (
     "The false-discovery rate is the share of best matches, at or above a score, that chance would "
     "explain. It is rough, and it counts a stock phrase or a quotation as a real match. A source "
-    "is called related when a run of matches, or their number, is far beyond chance; one match "
+    "is called related when a run of matches, or their number, is beyond chance; one match "
     "never suffices, and quotations that we recognise are not counted. Two texts that draw on a "
     "third will look related, and a few loose borrowings can go unnoticed."
 )

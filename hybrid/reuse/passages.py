@@ -14,8 +14,10 @@ Run = list[Candidate]
 SUSPECT_GAP, SOURCE_GAP = 3, 6
 """How many sentences apart two matches of one run may be, the second in either direction."""
 
-_BEST_FROM, _OTHERS_FROM = 3.0, 5.0
+_BEST_FROM, _OTHERS_FROM = 3.0, 5.0  # leads
 _PASSAGE_FROM = 1.0
+# A pair's surprise is capped, so that one cannot carry a run, and costs a little more than the
+# mean surprise of a chance match, so that a long run of weak pairs gains nothing.
 _MOST_EACH, _COST_EACH, _IN_STEP = 3.0, 1.5, 1.5
 
 
@@ -84,12 +86,12 @@ def evidence(ranking: Ranking, pairs: Sequence[Candidate]) -> float:
     surprises = -np.log(chance_of([pair.lead for pair in pairs]))
     strength = float((surprises.clip(max=tries + _MOST_EACH) - _COST_EACH).sum())
     across, along = ranking.suspect.addresses, ranking.source.addresses
-    in_step = sum(
-        0
-        < along[later.source] - along[pair.source]
-        <= across[later.suspect] - across[pair.suspect] + 1
-        for pair, later in pairwise(sorted(pairs, key=_order))
+    in_order = pairwise(sorted(pairs, key=_order))
+    steps = (
+        (across[b.suspect] - across[a.suspect], along[b.source] - along[a.source])
+        for a, b in in_order
     )
+    in_step = sum(0 < source <= suspect + 1 for suspect, source in steps)
     return strength + _IN_STEP * in_step - tries
 
 

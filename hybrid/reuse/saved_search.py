@@ -118,8 +118,8 @@ def _content(analysis: Analysis) -> bytes:
 
 def _code_stamps() -> Iterator[tuple[str, int, int]]:
     """Stamp the scoring code, so that someone who edits a signal never sees stale scores."""
-    root = Path(__file__).resolve().parent.parent
-    for package in ("graphs", "parsers/lexicon", "hybrid"):
-        for path in sorted((root / package).rglob("*.py")):
+    root = Path(__file__).resolve().parents[2]
+    for package in ("graphs", "parsers/lexicon", "hybrid", "hybrid/signals", "hybrid/shortlist"):
+        for path in sorted((root / package).glob("*.py")):
             status = path.stat()
             yield path.name, status.st_size, status.st_mtime_ns

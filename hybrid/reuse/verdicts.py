@@ -13,9 +13,9 @@ from quasiphrase.hybrid.reuse import passages
 from quasiphrase.hybrid.reuse.chance import Null
 from quasiphrase.hybrid.reuse.ranking import Candidate, Ranking
 
-ENOUGH = 5.0
-"""The evidence that makes a source related: minus the log of a chance probability."""
-
+# Evidence is minus the log of a chance probability. A shared topic can raise a count, but
+# seldom makes a run, so a count must show more.
+_RUN_ENOUGH, _COUNT_ENOUGH = 3.5, 5.0
 _FEWEST_SUSPECT_SENTENCES, _FEWEST_SOURCE_SENTENCES = 5, 3
 _FEWEST_SCATTERED = 3
 _MISJUDGED = 2.0  # A count must convince even if chance gives this many times our estimate.
@@ -25,7 +25,7 @@ Quotations = Mapping[tuple[int, int], Quotation]
 
 @dataclass(frozen=True)
 class Case:
-    """What speaks for a tie with one source. Evidence is on the scale of `ENOUGH`."""
+    """What speaks for a tie with one source."""
 
     strong: int = 0
     quoted: int = 0
@@ -37,7 +37,7 @@ class Case:
     @property
     def convinces(self) -> bool:
         """Whether either kind of evidence is enough."""
-        return max(self.run_evidence, self.count_evidence) >= ENOUGH
+        return self.run_evidence >= _RUN_ENOUGH or self.count_evidence >= _COUNT_ENOUGH
 
 
 def judge(
@@ -103,8 +103,8 @@ def _reason(case: Case, expected: float) -> str:
     by_chance = "fewer than one" if expected < 0.95 else f"about {expected:,.0f}"
     matches = f"{case.strong or 'No'} strong {'match' if case.strong == 1 else 'matches'}"
     parts = [f"{matches}, where chance would give {by_chance}."]
-    if case.run_evidence >= ENOUGH:
-        parts.append(f"A run of {case.run_length:,} matching sentences is far beyond chance.")
+    if case.run_evidence >= _RUN_ENOUGH:
+        parts.append(f"A run of {case.run_length:,} matching sentences is beyond chance.")
     elif case.strong and not case.convinces:
         parts.append("That is not enough to show a tie.")
     if case.quoted:
