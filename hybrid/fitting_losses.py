@@ -44,4 +44,4 @@ class RankingLoss:
         slopes = powers * np.repeat(self._weights / totals, self._lengths)
         slopes[self._starts] -= self._weights
         loss = self._weights @ (np.log(totals) - own[self._starts])
-        return float(loss), np.bincount(self._rows, slopes, len(logits))
+        return float(loss), np.bincount(self._rows, slopes, len(logits)).astype(np.float64)

@@ -36,7 +36,7 @@ def _load(language: str) -> Any:
     # Entities would take a third of the time, and the encoder already knows names.
     pipeline = spacy.load(tagger_folder(language), exclude=["ner", "senter"])
     # Rule lemmatisers search these lists for every new word, which doubles French tagging time.
-    lookups = getattr(pipeline.get_pipe("lemmatizer"), "lookups", {})
+    lookups: Any = getattr(pipeline.get_pipe("lemmatizer"), "lookups", {})
     index = lookups.get_table("lemma_index") if "lemma_index" in lookups else {}
     for word_class in list(index):
         index[word_class] = frozenset(index[word_class])

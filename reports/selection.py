@@ -32,7 +32,9 @@ def by_interest(findings: Findings) -> tuple[list[Match], list[Match]]:
     """
     threshold = findings.chance.threshold if findings.chance else None
     chained = {id(match) for passage in findings.passages for match in passage.matches}
-    strong, weak, weak_runners_up = [], [], []
+    strong: list[Match] = []
+    weak: list[Match] = []
+    weak_runners_up: list[Match] = []
     for match in findings.matches:
         reaches = threshold is not None and match.score >= threshold
         if id(match) in chained or (reaches and match.rank == 1):

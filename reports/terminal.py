@@ -44,7 +44,10 @@ def pair_view(match: Match) -> RenderableType:
         _rows([("Doubt", doubt) for doubt in doubts(comparison)]),
     ]
     shown = [part for part in sections if not isinstance(part, Table) or part.row_count]
-    return Group(*[piece for part in shown for piece in (part, Text())][:-1])
+    spaced: list[RenderableType] = []
+    for part in shown:
+        spaced += [part, Text()]
+    return Group(*spaced[:-1])
 
 
 def pair_line(match: Match) -> RenderableType:

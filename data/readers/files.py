@@ -27,7 +27,7 @@ def find_files(paths: Iterable[StrPath], exclude: Iterable[StrPath] = ()) -> lis
     excluded = {Path(path).resolve() for path in exclude}
     seen = set(excluded)
     found: list[Found] = []
-    for path in map(os.fspath, paths):
+    for path in [os.fspath(given) for given in paths]:
         if not path or not Path(path).exists():
             raise InputError("no such file or folder", path)
         real = Path(path).resolve()

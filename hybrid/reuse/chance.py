@@ -104,7 +104,7 @@ def _from_runners_up(ranking: Ranking, logits: NDArray[np.float64]) -> NDArray[n
     leads = (logits[:, None] - sample) / background.step
     supports, shares = _chance_supports(ranking)
     chances = (chance_of(leads + context.WEIGHT * -support).mean(axis=1) for support in supports)
-    return len(levels) * sum(share * chance for share, chance in zip(shares, chances, strict=True))
+    return len(levels) * (np.asarray(shares) @ np.array(list(chances)))
 
 
 def _chance_supports(ranking: Ranking) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

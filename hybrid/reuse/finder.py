@@ -55,7 +55,7 @@ def find(searcher: Searcher, inputs: Inputs, selection: Selection) -> Findings:
         }
         ranking = searcher.rank(suspect, source, selection.top, others)
     with _timed(seconds, "chance"), collector_paused():
-        control = sides.control and Control.run(searcher, suspect, source, sides.control)
+        control = Control.run(searcher, suspect, source, sides.control) if sides.control else None
         null = Null(ranking, control) if ranking.background.measured else None
         quotations = _quotations(ranking, control)
         editions = collection.editions(source.corpus, source.analyses)
@@ -77,7 +77,7 @@ def find(searcher: Searcher, inputs: Inputs, selection: Selection) -> Findings:
         tuple(matches.values()),
         chained,
         verdicts,
-        null and null.describe(),
+        null.describe() if null else None,
         _settings(searcher, inputs, selection, signals),
         {
             "quasiphrase": __version__,

@@ -82,7 +82,7 @@ def fragments(side: Profile) -> Sparse:
 
 
 def _hashed(singles: list[str], doubles: list[str], double_weight: float) -> Sparse:
-    weights = np.repeat(np.float32([1, double_weight]), [len(singles), len(doubles)])
+    weights = np.repeat(np.array([1, double_weight], np.float32), [len(singles), len(doubles)])
     return _hashes(singles + doubles), weights
 
 

@@ -78,7 +78,9 @@ SIGNALS = (
         "Structure",
         "One graph inside the other",
         "How much of the smaller AMR graph is found in the larger.",
-        lambda pairs: [m and max(m.precision, m.recall) for m in pairs.shared(graded_matches)],
+        lambda pairs: [
+            max(m.precision, m.recall) if m else None for m in pairs.shared(graded_matches)
+        ],
         reads_amr=True,
     ),
     Signal(

@@ -53,7 +53,7 @@ def _propbank(path: Path) -> tuple[dict[str, list[str]], dict[str, list[tuple[st
 
 
 def _verbalised(folder: Path) -> dict[str, list[str]]:
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for line in (folder / "verbalization-list-v1.06.txt").read_text("utf-8").splitlines():
         if rule := re.match(r"(?:MAYBE-)?VERBALIZE (\S+) TO ([^#]+)", line):
             found[rule[1]] += re.findall(r"[a-z-]+-\d\d", rule[2])
