@@ -66,6 +66,16 @@ def best_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
     return float(values[best : best + 2].mean())
 
 
+def expected_best_threshold(chances: Floats) -> float:
+    """Return the cut with the best expected F1, given each pair's calibrated chance.
+
+    With few positives this varies less than `best_threshold`, which single pairs can move.
+    """
+    falling = np.sort(chances)[::-1]
+    best = int(np.argmax(falling.cumsum() / (np.arange(1, len(falling) + 1) + falling.sum())))
+    return float(falling[best : best + 2].mean())
+
+
 def concordance(gold: ArrayLike, scores: ArrayLike) -> Floats:
     """Return, for each pair, the share of differently graded pairs that it is rightly ordered with.
 

@@ -87,7 +87,7 @@ class Catalogue:
             return [*(f"word2vec-{way}{rest}" for way in ("mean", "idf", "sif")), "skip-thought"]
         if kind == "signals" and not rest:
             searching = bool(self._bench.dataset.retrieval)
-            return [f"only:{s.name}" for s in registry.SIGNALS if s.measure or searching]
+            return [f"only:{s.name}" for s in registry.SIGNALS if searching or not s.search_only]
         if kind.removesuffix("-all") in STATIC and kind.endswith("-all"):
             return [f"{kind.removesuffix('all')}{pooling}{rest}" for pooling in POOLINGS]
         return [kind + rest]

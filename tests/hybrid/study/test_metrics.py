@@ -92,6 +92,11 @@ def test_every_measure_is_its_mean_over_tied_orders():
     assert query_metrics(Ranking(np.arange(8), scores), answers) == pytest.approx(expected)
 
 
+def test_the_expected_best_threshold_worked_by_hand():
+    # Listing one, two or three pairs gives an expected F1 of 0.69, 0.83 and 0.70.
+    assert pairs.expected_best_threshold(np.array([0.1, 0.9, 0.6])) == pytest.approx(0.35)
+
+
 def test_a_query_with_no_results_counts_as_zero():
     rankings = [Ranking.best([7], [0.9], 10), Ranking.best([], [], 10)]
     assert ranking_metrics(rankings, [{7: 1}, {3: 1}])["mrr"] == 0.5
