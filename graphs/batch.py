@@ -19,7 +19,7 @@ class Batch(NamedTuple):
 
     graphs: Ints
     matrices: Floats
-    index: Ints
+    places: Ints
     """For each pair: its two graphs, its matrix with rows and columns, and its output."""
 
 
@@ -47,23 +47,23 @@ def ordered_pair(batch: Batch, pair: int) -> tuple[Ints, Ints, bool, int]:
 
     Working in one order, whichever way round they were given, makes every score symmetric.
     """
-    graphs, one, other = batch.graphs, batch.index[pair, 0], batch.index[pair, 1]
+    graphs, one, other = batch.graphs, batch.places[pair, 0], batch.places[pair, 1]
     swapped = graphs[one + NODES] > graphs[other + NODES]
     if graphs[one + NODES] == graphs[other + NODES]:
         swapped = graphs[one + FINGERPRINT] > graphs[other + FINGERPRINT]
     if swapped:
         one, other = other, one
     end = len(graphs)
-    return graphs[one:end], graphs[other:end], swapped, batch.index[pair, _OUTPUT_START]
+    return graphs[one:end], graphs[other:end], swapped, batch.places[pair, _OUTPUT_START]
 
 
 @inner
 def node_similarity(batch: Batch, pair: int, small: Packed, large: Packed, swapped: bool) -> Floats:
     """Grade each node against each other: by the pair's matrix where it reaches, or by equality."""
     start, rows, columns = (
-        batch.index[pair, _MATRIX_START],
-        batch.index[pair, _ROWS],
-        batch.index[pair, _COLUMNS],
+        batch.places[pair, _MATRIX_START],
+        batch.places[pair, _ROWS],
+        batch.places[pair, _COLUMNS],
     )
     similarity = np.empty((len(small.labels), len(large.labels)), np.float64)
     for node in range(len(small.labels)):

@@ -57,7 +57,8 @@ def dereify_with_nodes(graph: Graph) -> tuple[Graph, list[int]]:
     check_graph(graph)
     all_edges = _forwards(graph.edges)
     branches: list[list[tuple[str, int | str]]] = [[] for _ in graph.concepts]
-    for node, role, value in (*all_edges, *dict.fromkeys(graph.attributes)):
+    relations: list[tuple[int, str, int | str]] = [*all_edges, *dict.fromkeys(graph.attributes)]
+    for node, role, value in relations:
         branches[node].append((role, value))
     needed = {graph.root, *(target for _, _, target in all_edges)}
 

@@ -7,6 +7,8 @@ those that did not, which lowers the bound, and tries the round's pairing as an 
 usually stops because the answer has met the bound, which proves it optimal.
 """
 
+from typing import cast
+
 import numpy as np
 
 from quasiphrase.graphs.assignment import assign
@@ -16,6 +18,8 @@ from quasiphrase.graphs.packing import Packed
 _EPSILON = 1e-9
 _PATIENCE = 8  # Rounds without a lower bound before the step shrinks.
 _SHRINK = 0.7
+# Passing a plain literal would make numba compile the callee a second time.
+_NONE, _ZERO = cast(int, np.int64(-1)), cast(int, np.int64(0))
 
 
 @inner
@@ -124,7 +128,7 @@ def _climb(one: Packed, two: Packed, gain: Floats, partner: Ints) -> None:
 def _value(one: Packed, two: Packed, gain: Floats, partner: Ints) -> float:
     total = 0.0
     for node in range(len(partner)):
-        total += _worth(one, two, gain, node, np.int64(-1), partner)
+        total += _worth(one, two, gain, node, _NONE, partner)
     return total
 
 
@@ -139,7 +143,7 @@ def best_pairing(
     """
     nodes, others = gain.shape
     best, partner = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
-    claims, silent = np.empty(3 * len(one.roles), np.int64), np.int64(-1)
+    claims = np.empty(3 * len(one.roles), np.int64)
     profit = np.empty((nodes, others), np.float64)
     shift = np.empty((len(one.roles) // 2, len(two.roles) // 2), np.float64)
     slope = np.empty((len(one.roles) // 2, len(two.roles) // 2), np.float64)
@@ -149,7 +153,7 @@ def best_pairing(
     for node in range(nodes):
         best[node] = node  # Right at once for two equal graphs, whose nodes are in one order.
         for other in range(others):
-            shares, _ = _claim(one, two, node, other, shift, claims, silent)
+            shares, _ = _claim(one, two, node, other, shift, claims, _NONE)
             profit[node, other] = gain[node, other] + shares
     value, bound, pace, stalled = _value(one, two, gain, best), np.inf, 1.0, 0
 
@@ -159,7 +163,7 @@ def best_pairing(
         bound = relaxed if relaxed < bound else bound
         if stalled == _PATIENCE:
             pace, stalled = pace * _SHRINK, 0
-        count = np.int64(0)
+        count = _ZERO
         for node in range(nodes):
             _, count = _claim(one, two, node, partner[node], shift, claims, count)
         _climb(one, two, gain, partner)
@@ -190,7 +194,7 @@ def best_pairing(
             while two.first_arm[other + 1] <= counterpart:
                 other += 1
             for _ in range(2):
-                shares, _ = _claim(one, two, node, other, shift, claims, silent)
+                shares, _ = _claim(one, two, node, other, shift, claims, _NONE)
                 profit[node, other] = gain[node, other] + shares
                 node, other = one.targets[arm], two.targets[counterpart]
     return best, value, bound
