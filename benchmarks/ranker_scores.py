@@ -1,6 +1,6 @@
 """Test the shipped ranker, and rankers refitted without some of its signals or data.
 
-python benchmarks/ranker_scores.py DATA [--sets stsb-en,themes-fr]
+python benchmarks/ranker_scores.py DATA [--sets stsb-en,themes-fr] [--find]
 """
 
 import argparse
@@ -111,13 +111,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
     parser.add_argument("--sets", default=",".join([*PAIR_SETS, *VERSE_SETS]))
+    parser.add_argument("--find", action="store_true", help="run verse sets through `find` too")
     arguments = parser.parse_args()
     tables, matcher = open_tables(arguments), quasiphrase.Matcher()
     engines = variants(tables)
     print("| Set | Measure | cosine |", " | ".join(engines), "| shortlist recall | through find |")
     for name in arguments.sets.split(","):
         row = (pair_row if name in PAIR_SETS else verse_row)(tables, engines, name)
-        if name in VERSE_SETS:
+        if name in VERSE_SETS and arguments.find:
             verses = tables.data.verses(name, "test")
             found = per_query(through_find(verses, matcher), verses.answers)
             row.append(f"{found[row[1]].mean():.3f}")
