@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from quasiphrase.data.document import Sentence
+from quasiphrase.data.progress import warn
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.engine import Engine
 from quasiphrase.hybrid.findings import Findings, Match
@@ -16,7 +17,7 @@ from quasiphrase.hybrid.reuse.inputs import Inputs
 from quasiphrase.hybrid.reuse.pairs import compare_sentences
 from quasiphrase.hybrid.reuse.ranking import Searcher
 from quasiphrase.parsers.corpus import ReadOptions, sentence_from_text
-from quasiphrase.parsers.models import DEFAULT_ENCODER
+from quasiphrase.parsers.models import DEFAULT_ENCODER, encoder_name
 from quasiphrase.parsers.service import AnalysisService
 from quasiphrase.parsers.settings import AnalysisSettings
 from quasiphrase.reports.output import OutputFolder
@@ -58,6 +59,8 @@ class Matcher:
             device=device.lower(),
             precision=precision.lower(),
         )
+        if ranker is None and encoder_name(settings.encoder) != encoder_name(DEFAULT_ENCODER):
+            warn("The default ranker was fitted for the default encoder. Fit another with `train`.")
         own = names and [name for name in names if name != CONTEXT.name]
         self._searcher = Searcher(
             Engine(None if ranker is None else Path(ranker), own),

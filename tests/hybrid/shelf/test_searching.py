@@ -38,6 +38,7 @@ def test_an_index_gives_what_its_files_give(find, service):
     plain, indexed = (find("books/retold.txt", source) for source in ("books", "shelf"))
     assert records(indexed) == records(plain)
     assert indexed.sources == plain.sources
+    assert Path(indexed.sources[-1].document).stem == "geese"
     miller = next(match for match in indexed.matches if "miller" in match.source.text)
     assert {Path(one.document).stem for one in (miller.source, *miller.also_at)} == {"mill", "scan"}
     assert any("retold.txt is a copy of the suspect" in warning for warning in indexed.warnings)
