@@ -27,7 +27,7 @@ from quasiphrase.graphs import WL, WWLK, Graph, Smatch, encode
 Pairs = list[tuple[Graph, Graph]]
 Clock = Callable[[], float]
 # Nodes a graph, and how many such pairs the peers and we are given.
-GROWTH = ((10, 100, 400), (50, 10, 100), (200, 1, 20))
+GROWTH = ((10, 30, 400), (50, 3, 100), (200, 1, 10))
 
 
 def cpu_time() -> float:
@@ -64,6 +64,12 @@ def time_smatchpp(solver: str, clock: Clock, pairs: Pairs) -> float:
     measure = Smatchpp(alignmentsolver=getattr(solvers, solver)())
     texts = [(encode(first), encode(second)) for first, second in pairs]
     return timed(clock, lambda: [measure.score_pair(*pair) for pair in texts])
+
+
+def time_exact(clock: Clock, pairs: Pairs) -> float:
+    metric = Smatch(effort="exact")
+    metric.match(pairs[0][0], Graph(("thing",)))
+    return timed(clock, partial(metric.match_all, pairs, workers=1))
 
 
 def peers() -> dict[str, Callable[[Clock, Pairs], float]]:
@@ -138,7 +144,7 @@ def growth(clock: Clock, pairs: Pairs, patience: float) -> None:
         ]
 
     print("\n| Milliseconds a pair | 10 nodes | 50 nodes | 200 nodes |\n|---|---|---|---|")
-    ours = {"Smatch": Smatch(), "Smatch, exact": Smatch(effort="exact"), "WL": WL(), "WWLK": WWLK()}
+    ours = {"Smatch": Smatch(), "WL": WL(), "WWLK": WWLK()}
     for name, metric in ours.items():
         metric.match(*pairs[0])
         cells = []
@@ -146,7 +152,7 @@ def growth(clock: Clock, pairs: Pairs, patience: float) -> None:
             work = partial(metric.match_all, of_size(size, count), workers=1)
             cells.append(f"{1000 * timed(clock, work) / count:.2f}")
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
-    for name, peer in peers().items():
+    for name, peer in {"Smatch, exact": time_exact, **peers()}.items():
         cells = []
         for size, count, _ in GROWTH:
             with multiprocessing.get_context("spawn").Pool(1) as pool:
