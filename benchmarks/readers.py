@@ -16,7 +16,7 @@ from quasiphrase.data.tables import Column, read_table
 from quasiphrase.parsers.corpus import read_corpus
 
 PLACE_TOLERANCE = 0.01
-BOILERPLATE = re.compile(r"gutenberg|\be-?(book|text)s?\b|copyright|donations|produced by", re.I)
+BOILERPLATE = re.compile(r"gutenberg|\be-?(book|text)s?\b|copyright|donations|^produced by", re.I)
 
 
 def best_matches(suspect: Path, source: Path) -> list[tuple[Sentence, Sentence]]:
