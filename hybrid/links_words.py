@@ -1,6 +1,5 @@
 """Words and sentences in the form in which the linker compares them."""
 
-import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Analysis, Token
+from quasiphrase.hybrid.accents import unaccented
 from quasiphrase.parsers.lexicon.index import EntryIndex
 from quasiphrase.parsers.lexicon.lexicon import Entry, Lexicon
 
@@ -116,7 +116,7 @@ class Sides:
         lemma = entry.lemma
         if language == "en" and not token.is_content:
             lemma = _ENGLISH_LEMMAS.get(form, lemma)
-        letters = _unaccented(form)
+        letters = unaccented(form)
         is_word = any(map(str.isalnum, form)) or form in ("%", "&", "$", "£", "€")
         is_content = is_word and token.is_content
         names = (form, lemma, letters[:_STEM_LETTERS], token.pos)
@@ -135,10 +135,6 @@ class Sides:
         word = Word(form, lemma, token.pos, is_content, is_name, is_actor, entry, row)
         self._words[token.text, token.lemma, token.pos, language] = word
         return word
-
-
-def _unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def _spelling(letters: str) -> Floats:

@@ -1,7 +1,6 @@
 """Recognises the wording of the Bible, which any two old books may quote independently."""
 
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
@@ -9,6 +8,7 @@ from typing import Self
 
 from quasiphrase.data.document import Span
 from quasiphrase.errors import ResourceError
+from quasiphrase.hybrid.accents import unaccented
 
 _HEADER = b"quasiphrase-scripture 1\n"
 _BITS = 1 << 23
@@ -56,14 +56,8 @@ class Scripture:
 
 def _phrase_bits(words: Sequence[str]) -> list[int]:
     # Editions differ in capitals and accents.
-    plain = [_without_accents(word.lower()).encode() for word in words]
+    plain = [unaccented(word.lower()).encode() for word in words]
     return [
         zlib.crc32(b" ".join(plain[first : first + _PHRASE])) % _BITS
         for first in range(len(plain) - _PHRASE + 1)
     ]
-
-
-def _without_accents(word: str) -> str:
-    if word.isascii():
-        return word
-    return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
