@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from importlib import metadata
@@ -19,7 +19,8 @@ from quasiphrase.parsers import models
 from quasiphrase.parsers.amr import builtin
 from quasiphrase.parsers.amr.interface import Parser, ParserInput
 from quasiphrase.parsers.encoders import default_words
-from quasiphrase.parsers.encoders.default import DefaultEncoder
+from quasiphrase.parsers.encoders.default import DefaultEncoder, Encoding
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
 from quasiphrase.parsers.settings import AnalysisSettings, resolve_device
 from quasiphrase.parsers.tagger import Tagger
 
@@ -71,37 +72,39 @@ class Analyser:
         """The AMR parser in use."""
         choice = self.settings.parser
         if not choice or choice.endswith(builtin.SUFFIX):
-            return builtin.BuiltinParser(Path(choice) if choice else None)
+            return builtin.BuiltinParser(Path(choice) if choice else None, self.lexicon)
         from quasiphrase.parsers.amr.choice import load_parser
 
         return load_parser(choice, self.settings.device)
 
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """The shipped WordNet, with the words that the parser has looked up."""
+        return Lexicon()
+
     def analyse(self, utterances: Sequence[Utterance]) -> list[Analysis]:
         """Return one analysis a sentence. None depends on the other sentences."""
-        analyses = []
-        for inputs, vectors in self._steps(utterances):
-            if self._other_encoder:
-                vectors = self._other_encoder.encode([item.utterance.text for item in inputs])
-            analyses += [
-                Analysis(
-                    *item.utterance[:2],
-                    item.tokens,
-                    vector.astype(np.float16),
-                    item.word_vectors,
-                    parse,
-                )
-                for item, vector, parse in zip(inputs, vectors, self._parse(inputs), strict=True)
-            ]
+        [analyses] = self.analyse_chunks([utterances])
         return analyses
+
+    def analyse_chunks(
+        self, chunks: Sequence[Sequence[Utterance]]
+    ) -> Generator[list[Analysis], None, None]:
+        """Yield each chunk's analyses, while other threads encode the later chunks."""
+        with self._encoder.start([one.text for chunk in chunks for one in chunk]) as encodings:
+            for chunk in chunks:
+                yield [one for step in self._steps(chunk, encodings) for one in self._finish(*step)]
 
     def prepare(self, utterances: Sequence[Utterance]) -> Prepared:
         """Return what a parser reads, and the default encoder's sentence vectors."""
-        inputs, vectors = zip(*self._steps(utterances), strict=True)
+        with self._encoder.start([utterance.text for utterance in utterances]) as encodings:
+            inputs, vectors = zip(*self._steps(utterances, encodings), strict=True)
         return [item for step in inputs for item in step], np.concatenate(vectors)
 
-    def _steps(self, utterances: Sequence[Utterance]) -> Iterator[Prepared]:
-        """Tag a few sentences at a time, while other threads encode the later ones."""
-        encodings = self._encoder.start([utterance.text for utterance in utterances])
+    def _steps(
+        self, utterances: Sequence[Utterance], encodings: Iterator[Encoding]
+    ) -> Iterator[Prepared]:
+        """Tag a few sentences at a time, and join them with their encodings."""
         for first in range(0, len(utterances), STEP):
             step = utterances[first : first + STEP]
             inputs, vectors = [], []
@@ -113,6 +116,16 @@ class Analyser:
                     inputs.append(ParserInput(utterance, tokens, words.parser_input, reduced))
                     vectors.append(encoding.vector)
             yield inputs, np.array(vectors)
+
+    def _finish(self, inputs: list[ParserInput], vectors: NDArray[np.float32]) -> list[Analysis]:
+        if self._other_encoder:
+            vectors = self._other_encoder.encode([item.utterance.text for item in inputs])
+        return [
+            Analysis(
+                *item.utterance[:2], item.tokens, vector.astype(np.float16), item.word_vectors, parse
+            )
+            for item, vector, parse in zip(inputs, vectors, self._parse(inputs), strict=True)
+        ]
 
     def _parse(self, inputs: Sequence[ParserInput]) -> list[Parse]:
         with (

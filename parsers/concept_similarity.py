@@ -83,7 +83,7 @@ class ConceptSimilarity:
 
     def _encode(self, labels: Iterable[str]) -> None:
         if new := list({self._word(label) for label in labels}.difference(self._vectors)):
-            for word, encoding in zip(new, self._encoder.start(new), strict=True):
+            for word, encoding in zip(new, self._encoder.encode(new), strict=True):
                 self._vectors[word] = encoding.vector
 
     def _matrix(self, first: tuple[str, ...], second: tuple[str, ...]) -> Floats:

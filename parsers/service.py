@@ -128,8 +128,9 @@ class AnalysisService:
     def _run(self, chunks: Sequence[Chunk]) -> Generator[tuple[Chunk, list[Analysis]], None, None]:
         if chunks and self._scheduler:
             yield from self._cluster.analyse(chunks)
-        else:
-            yield from ((chunk, self.analyser.analyse(chunk)) for chunk in chunks)
+        elif chunks:
+            with closing(self.analyser.analyse_chunks(chunks)) as results:
+                yield from zip(chunks, results, strict=True)
 
     @cached_property
     def encoder_id(self) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from quasiphrase.data.analysis import Parse
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.parsers.amr.interface import ParserInput
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 if TYPE_CHECKING:
     from quasiphrase.parsers.amr.decoder import Decoder
@@ -27,8 +28,8 @@ def shipped_weights() -> Path:
 class BuiltinParser:
     """Parses with the shipped weights, or with a file from `quasiphrase train-parser`."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self._path = path or shipped_weights()
+    def __init__(self, path: Path | None = None, lexicon: Lexicon | None = None) -> None:
+        self._path, self._lexicon = path or shipped_weights(), lexicon
 
     @cached_property
     def signature(self) -> str:
@@ -57,7 +58,7 @@ class BuiltinParser:
         from quasiphrase.parsers.amr.words import WordReader
 
         model = Model.load(self._path)
-        return WordReader(model.lists), Decoder(model.network, model.vocabulary)
+        return WordReader(model.lists, self._lexicon), Decoder(model.network, model.vocabulary)
 
 
 def _result(

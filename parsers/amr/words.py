@@ -77,10 +77,9 @@ class Words:
 class WordReader:
     """Proposes, for each word, the labels that its spelling and the lexicons suggest."""
 
-    def __init__(self, lists: WordLists) -> None:
-        self._lists = lists
-        # Always the shipped WordNet: the weights were trained with it.
-        self._lexicon = Lexicon()
+    def __init__(self, lists: WordLists, lexicon: Lexicon | None = None) -> None:
+        """*lexicon* must be the shipped WordNet alone: the weights were trained with it."""
+        self._lists, self._lexicon = lists, lexicon or Lexicon()
         self.glossary = Glossary(
             self._lexicon, lists.translations, lists.english, lists.english_vectors
         )

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from quasiphrase.data.document import Span
+from quasiphrase.parsers.encoders.ahead import Ahead
 from quasiphrase.parsers.models import encoder_folder
 
 Floats = NDArray[np.float32]
@@ -84,15 +85,16 @@ class DefaultEncoder:
 
     def encode(self, texts: Sequence[str]) -> list[Encoding]:
         """Return one encoding a text."""
-        return list(self.start(texts))
+        with self.start(texts) as encodings:
+            return list(encodings)
 
-    def start(self, texts: Sequence[str]) -> Iterator[Encoding]:
+    @contextmanager
+    def start(self, texts: Sequence[str]) -> Iterator[Iterator[Encoding]]:
         """Begin encoding in other threads, so that the caller can work until it needs them."""
         size = self._batch_size
-        pool = ThreadPoolExecutor(self._threads)
-        batches = pool.map(self._encode, [texts[i : i + size] for i in range(0, len(texts), size)])
-        pool.shutdown(wait=False)
-        return (encoding for batch in batches for encoding in batch)
+        batches = [texts[first : first + size] for first in range(0, len(texts), size)]
+        with closing(Ahead(self._encode, batches, self._threads)) as encoded:
+            yield chain.from_iterable(encoded)
 
     def _encode(self, texts: Sequence[str]) -> list[Encoding]:
         pieces = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]

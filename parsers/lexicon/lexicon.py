@@ -53,9 +53,14 @@ class Lexicon:
         self._translations: dict[Entry, tuple[str, ...]] = {}
 
     @classmethod
-    def load(cls) -> Self:
-        """Return the shipped WordNet or the user's own, with ConceptNet if it was added."""
+    def load(cls, shipped: Self | None = None) -> Self:
+        """Return the shipped WordNet or the user's own, with ConceptNet if it was added.
+
+        If the user has added nothing, *shipped* is returned, with the words that it remembers.
+        """
         wordnet, conceptnet = own_wordnet(), own_conceptnet()
+        if shipped and not (wordnet.exists() or conceptnet.exists()):
+            return shipped
         return cls(
             wordnet if wordnet.exists() else None, conceptnet if conceptnet.exists() else None
         )

@@ -17,6 +17,7 @@ from quasiphrase.hybrid.reuse.inputs import Inputs
 from quasiphrase.hybrid.reuse.pairs import compare_sentences
 from quasiphrase.hybrid.reuse.ranking import Searcher
 from quasiphrase.parsers.corpus import ReadOptions, sentence_from_text
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
 from quasiphrase.parsers.models import DEFAULT_ENCODER, encoder_name
 from quasiphrase.parsers.service import AnalysisService
 from quasiphrase.parsers.settings import AnalysisSettings
@@ -62,9 +63,11 @@ class Matcher:
         if ranker is None and encoder_name(settings.encoder) != encoder_name(DEFAULT_ENCODER):
             warn("The default ranker was fitted for the default encoder. Fit another with `train`.")
         own = names and [name for name in names if name != CONTEXT.name]
+        service = AnalysisService(settings, cache=cache, scheduler=scheduler)
+        lexicon = Lexicon.load(service.analyser.lexicon)
         self._searcher = Searcher(
-            Engine(None if ranker is None else Path(ranker), own),
-            AnalysisService(settings, cache=cache, scheduler=scheduler),
+            Engine(None if ranker is None else Path(ranker), own, lexicon),
+            service,
             use_context=context and (names is None or CONTEXT.name in names),
         )
 

@@ -45,7 +45,7 @@ def test_the_result_is_the_local_one_even_if_a_worker_is_killed(started, analyse
     utterances = [Utterance(line, "en") for line in numbered_lines(96)]
     local = analyser.analyse(utterances)
     remote = AnalysisService(cache=False, scheduler=address, analyser=analyser)
-    monkeypatch.setattr(Analyser, "analyse", None)  # Nothing may be done in this process.
+    monkeypatch.setattr(Analyser, "analyse_chunks", None)  # Nothing may be done in this process.
     assert_same_analyses(remote.analyse_utterances(utterances[:24]), local[:24])
 
     done = []

@@ -42,8 +42,8 @@ def test_the_key_holds_the_language_and_the_models(new_service, tmp_path):
     class Retrained(Analyser):
         signature = "later weights"
 
-        def analyse(self, utterances):
-            return service.analyser.analyse(utterances)
+        def analyse_chunks(self, chunks):
+            return service.analyser.analyse_chunks(chunks)
 
     later = AnalysisService(cache=Cache(tmp_path), analyser=Retrained())
     later.analyse_utterances([Utterance("Pain.", "en")])
@@ -52,7 +52,7 @@ def test_the_key_holds_the_language_and_the_models(new_service, tmp_path):
 
 def test_a_cached_run_needs_no_model(new_service, tmp_path, monkeypatch):
     first = new_service().analyse(sentences(KING))
-    monkeypatch.setattr(Analyser, "analyse", None)
+    monkeypatch.setattr(Analyser, "analyse_chunks", None)
     again = AnalysisService(AnalysisSettings(), Cache(tmp_path)).analyse(sentences(KING))
     assert_same_analyses(again, first)
 

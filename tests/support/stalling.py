@@ -15,15 +15,16 @@ from quasiphrase.parsers.analyser import Analyser
 CHUNK = 8
 
 if __name__ == "__main__":
-    last, chunks, analyse = int(sys.argv.pop(1)), itertools.count(1), Analyser.analyse
+    last, chunks, analyse = int(sys.argv.pop(1)), itertools.count(1), Analyser.analyse_chunks
 
-    def analyse_or_hang(self, utterances):
-        if next(chunks) == last:
-            print("hanging", flush=True)
-            time.sleep(3600)
-        return analyse(self, utterances)
+    def analyse_or_hang(self, given):
+        for analyses in analyse(self, given):
+            if next(chunks) == last:
+                print("hanging", flush=True)
+                time.sleep(3600)
+            yield analyses
 
-    Analyser.analyse = analyse_or_hang
+    Analyser.analyse_chunks = analyse_or_hang
     service.CHUNK_SENTENCES = CHUNK
     # A shell's background jobs ignore Ctrl-C, and pass that on.
     signal.signal(signal.SIGINT, signal.default_int_handler)

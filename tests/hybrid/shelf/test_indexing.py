@@ -42,8 +42,8 @@ def names(service):
 
 def later_release(service, **versions):
     class Later(Analyser):
-        def analyse(self, utterances):
-            return service.analyser.analyse(utterances)
+        def analyse_chunks(self, chunks):
+            return service.analyser.analyse_chunks(chunks)
 
     analyser = Later()
     analyser.versions = service.analyser.versions | versions
