@@ -17,7 +17,7 @@ PAIR_SETS = MappingProxyType(
         "stsb-en": ("en", 2500, 1000),
         "stsb-fr": ("fr", 1000, 500),
         "stsb-pt": ("pt", 1000, 500),
-        "assin-ptbr": ("pt", 1000, 500),
+        "assin-ptbr": ("pt", 2500, 500),
         "bws-arguments": ("en", 800, 425),
         "semrel-en": ("en", 0, 250),
         "mrpc": ("en", 1500, 500),

@@ -8,12 +8,13 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from ranker_data import PAIR_SETS, VERSE_SETS, RankerData
 from ranker_tables import FOIL_TARGET, Tables
 
-from quasiphrase.hybrid.fitting import TrainingSet, fit_ranker
+from quasiphrase.hybrid.fitting import TrainingSet, fit_curves
 from quasiphrase.hybrid.ranker import Ranker
 from quasiphrase.hybrid.study.metrics.pairs import auc, spearman
 from quasiphrase.hybrid.table import SignalTable
@@ -24,34 +25,43 @@ from quasiphrase.parsers.service import AnalysisService
 # Each train split's say in the fit, chosen on the dev splits.
 WEIGHTS = (
     ("stsb-en", 7.0),
-    ("stsb-fr", 2.0),
-    ("stsb-pt", 2.0),
-    ("assin-ptbr", 2.5),
+    ("stsb-fr", 2.5),
+    ("stsb-pt", 3.0),
+    ("assin-ptbr", 3.0),
     ("bws-arguments", 2.5),
-    ("mrpc", 1.5),
+    ("mrpc", 2.5),
     ("parade", 0.4),
     ("paws-en", 0.06),
 )
-VERSE_WEIGHT = 0.15
-REWORDING_WEIGHT = 0.1
-CONTRAST_WEIGHT = 0.6
+CONTRAST_WEIGHT = 0.15
+VERSE_WEIGHT = 8.0
+REWORDING_WEIGHT = 12.0
 MISLEADING = ("paws-en",)
 """Its pairs were built to be hard, so their share of matches is no guide to calibration."""
 
 
-def training_sets(tables: Tables, with_verses: bool = True) -> list[TrainingSet]:
+class Sets(NamedTuple):
+    """What the curves for pairs alone are fitted on, and what those for searches add to it."""
+
+    pairs: list[TrainingSet]
+    searches: list[TrainingSet]
+
+
+def training_sets(tables: Tables, with_verses: bool = True) -> Sets:
     """Return the train splits with their weights."""
-    sets = [
+    pairs = [
         replace(tables.pairs(name, "train"), weight=weight, calibrates=name not in MISLEADING)
         for name, weight in WEIGHTS
     ]
     rewordings, contrasts = noticed(tables.rewordings("train")), noticed(tables.contrasts("train"))
-    sets += [
-        replace(rewordings, weight=REWORDING_WEIGHT, calibrates=not with_verses),
-        replace(contrasts, weight=CONTRAST_WEIGHT, calibrates=False),
-    ]
-    verses = VERSE_SETS if with_verses else ()
-    return sets + [replace(tables.verses(name, "train"), weight=VERSE_WEIGHT) for name in verses]
+    verses = [tables.verses(name, "train") for name in VERSE_SETS if with_verses]
+    return Sets(
+        [*pairs, replace(contrasts, weight=CONTRAST_WEIGHT, calibrates=False)],
+        [
+            replace(rewordings, weight=REWORDING_WEIGHT, calibrates=not with_verses),
+            *(replace(one, weight=VERSE_WEIGHT) for one in verses),
+        ],
+    )
 
 
 def noticed(found: TrainingSet) -> TrainingSet:
@@ -63,11 +73,14 @@ def noticed(found: TrainingSet) -> TrainingSet:
     return TrainingSet(table, found.targets[rows], found.queries[rows])
 
 
-def fit(sets: Sequence[TrainingSet], signals: Sequence[str] | None = None) -> Ranker:
+def fit(sets: Sets, signals: Sequence[str] | None = None) -> Ranker:
     """Fit a ranker on all the signals, or on some."""
-    if signals:
-        sets = [replace(one, table=one.table.select(signals)) for one in sets]
-    return fit_ranker(sets, {"encoder": DEFAULT_ENCODER})
+    pairs, searches = (
+        [replace(one, table=one.table.select(signals)) if signals else one for one in own]
+        for own in sets
+    )
+    search = fit_curves([*pairs, *searches])
+    return replace(fit_curves(pairs), search=search, notes={"encoder": DEFAULT_ENCODER})
 
 
 def quality(found: TrainingSet, logits: np.ndarray) -> float:

@@ -47,13 +47,14 @@ class Tables:
     def pairs(self, name: str, split: str) -> TrainingSet:
         """Return a pair set, with its grades scaled to run from 0 to 1."""
 
+        rows = self.data.pairs(name, split)
+
         def measure() -> Arrays:
-            rows = self.data.pairs(name, split)
             analysed = self._sides(name, rows)
             tables = (engine.measure(analysed) for engine in (self.engine, self._associations))
             return {"values": _joined(*tables), "targets": _targets(rows)}
 
-        return self._cached(f"{name}.{split}", measure)
+        return self._cached(f"{name}.{split}", measure, rows)
 
     def verses(self, name: str, split: str) -> TrainingSet:
         """Return the head of each query's shortlist. Train and dev queries search together."""
@@ -66,7 +67,7 @@ class Tables:
             found = self._search(queries, corpus, train.answers + dev.answers, forced=False)
             return found | {"is_train": found["queries"] < len(train.queries)}
 
-        return self._cached(name, measure, split)
+        return self._cached(name, measure, split=split)
 
     def rewordings(self, split: str) -> TrainingSet:
         """Return a search among the pair sets' second sentences and foils of their first."""
@@ -92,7 +93,8 @@ class Tables:
             corpus += self.analyse([text for _, text in made], "en")
             return self._search(queries, corpus, answers, forced=True)
 
-        return self._cached(f"rewordings.{split}", measure)
+        drawn = [row for name in REWORDED_SETS for row in self.data.pairs(name, split)]
+        return self._cached(f"rewordings.{split}", measure, drawn)
 
     def contrasts(self, split: str) -> TrainingSet:
         """Return each rewording and its foils alone, as `score` would see them."""
@@ -132,9 +134,12 @@ class Tables:
             "queries": np.array([query for query, _ in cells]),
         }
 
-    def _cached(self, name: str, measure: Callable[[], Arrays], split: str = "") -> TrainingSet:
+    def _cached(
+        self, name: str, measure: Callable[[], Arrays], drawn: Sequence[Pair] = (), split: str = ""
+    ) -> TrainingSet:
         engines = (self.engine.signals_signature, self._associations.signals_signature)
-        key = hashlib.sha256(repr((self._service.analyser.signature, engines)).encode())
+        inputs = self._service.analyser.signature, engines, [row.id for row in drawn]
+        key = hashlib.sha256(repr(inputs).encode())
         path = self._work / f"{name}.{key.hexdigest()[:12]}.npz"
         if not path.exists():
             arrays = measure()

@@ -1,6 +1,6 @@
 """Index a shelf and search Sterne against it: growth, memory, disk and the known borrowings.
 
-    python benchmarks/shelf.py DATA [--keep FOLDER] [--sentences N]
+    python benchmarks/shelf.py DATA [--keep FOLDER] [--sentences N] [--again FOLDER]
 
 The shelf is indexed once, with verses added to make 50,000 sentences, and so is every tenth of
 those sentences: that gives the growth. The verses are then removed for the other figures.
@@ -11,7 +11,9 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 import numpy as np
@@ -157,14 +159,18 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--sentences", type=int, default=50_000, help="how many to index")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the index")
+    parser.add_argument("--again", type=Path, help="only search, in a folder that --keep left")
     arguments = parser.parse_args()
     folder = arguments.data / "books"
     books = [folder / name for name in SHELF]
     prepare_models()
     print(f"{hardware()}.\n")
-    with work_folder(arguments.keep) as work:
-        home, header = ColdHome(work / "home"), ("", "Measured", "Target")
-        print_table(header, growth(arguments.data, books, arguments.sentences, home, work))
+    with nullcontext(arguments.again) if arguments.again else work_folder(arguments.keep) as work:
+        header = ("", "Measured", "Target")
+        if not arguments.again:
+            home = ColdHome(work / "home")
+            print_table(header, growth(arguments.data, books, arguments.sentences, home, work))
+        home = ColdHome(Path(mkdtemp(dir=work)) / "home")
         print_table(header, search(folder, books, home, work))
 
 

@@ -24,7 +24,7 @@ from quasiphrase.hybrid.table import SignalTable
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 BATCH_PAIRS = 1024
-REVISION = 2
+REVISION = 3
 """Raise it when a change to the code changes a signal, so that cached tables are not reused."""
 Columns = Mapping[str, NDArray[np.float64]]
 
@@ -100,8 +100,8 @@ class Engine:
         self, pairs: Pairs, table: SignalTable, rows: Sequence[int] | None = None
     ) -> list[Comparison]:
         """Return the comparison of each pair of a measured batch, or of some *rows*."""
-        if not self.ranker.curves.keys() & set(self.names):
-            weighed = ", ".join(self.ranker.curves)
+        if set(self.names).isdisjoint(self.ranker.names):
+            weighed = ", ".join(self.ranker.names)
             raise ConfigError(f"The ranker weighs none of these signals. It weighs: {weighed}.")
         bases, terms = self.ranker.terms(table)
         in_order = np.nan_to_num(terms.select(table.names).values)

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import block_diag
-from scipy.optimize import brentq, minimize
-from scipy.special import expit
+from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from quasiphrase.errors import InputError
@@ -85,7 +84,19 @@ class _Ramps:
 
 
 def fit_ranker(sets: Sequence[TrainingSet], notes: Mapping[str, Any] | None = None) -> Ranker:
-    """Return the ranker that fits all *sets* best.
+    """Return the ranker that fits *sets* best.
+
+    Grading one pair and picking it out of thousands call for different curves. Given both kinds
+    of set, pairs alone get curves from the pair sets, and searches from all the sets.
+    """
+    pairs = [one for one in sets if one.queries is None]
+    if not pairs or len(pairs) == len(sets):
+        return replace(fit_curves(sets), notes=notes or {})
+    return replace(fit_curves(pairs), search=fit_curves(sets), notes=notes or {})
+
+
+def fit_curves(sets: Sequence[TrainingSet]) -> Ranker:
+    """Return the one set of curves that fits all *sets* best.
 
     Each set has a scale and an offset of its own while the curves are fitted, since datasets
     disagree on how alike is alike. One calibration then replaces them.
@@ -107,8 +118,7 @@ def fit_ranker(sets: Sequence[TrainingSet], notes: Mapping[str, Any] | None = No
     parts = np.split(slope * rises, np.cumsum([own.size for own in ramps]))
     curves = {own.name: own.curve(part) for own, part in zip(ramps, parts, strict=False)}
     curves |= fixed
-    ranker = Ranker(round(base, 5), curves, _covariance(curves, sets), notes=notes or {})
-    return replace(ranker, search_base=_search_base(ranker, sets))
+    return Ranker(round(base, 5), curves, _covariance(curves, sets))
 
 
 def _fixed_curves(names: Iterable[str]) -> dict[str, Curve]:
@@ -154,9 +164,9 @@ def _fit_rises(
 
 
 def _calibrate(sets: Sequence[TrainingSet], sums: Sequence[Floats]) -> tuple[float, float]:
-    """Return the slope and base under which a score estimates a pair's target."""
+    """Return the slope and base under which a score estimates a target, in searches if any."""
     rows = [(s, own) for s, own in zip(sets, sums, strict=True) if s.calibrates]
-    rows = [(s, own) for s, own in rows if s.queries is None] or rows
+    rows = [(s, own) for s, own in rows if s.queries is not None] or rows
     if not rows:
         return 1.0, 0.0
     values = np.concatenate([own for _, own in rows])
@@ -176,13 +186,3 @@ def _covariance(curves: Mapping[str, Curve], sets: Sequence[TrainingSet]) -> tup
     terms = [plain.terms(one.table)[1].values for one in sets]
     moments = np.mean([own.T @ own / len(own) for own in terms], axis=0)
     return tuple(map(tuple, moments.round(6).tolist()))
-
-
-def _search_base(ranker: Ranker, sets: Sequence[TrainingSet]) -> float:
-    """Return the shift after which the scores of candidates sum to the true matches among them."""
-    searches = [one for one in sets if one.queries is not None and one.calibrates]
-    if not searches or not any(curve.search_only for curve in ranker.curves.values()):
-        return 0.0
-    logits = np.concatenate([ranker.logits(one.table) for one in searches])
-    matches = sum(one.targets.sum() for one in searches)
-    return round(float(brentq(lambda shift: expit(logits + shift).sum() - matches, -99, 99)), 5)

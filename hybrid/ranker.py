@@ -1,8 +1,8 @@
 """The additive ranker: a base, and one curve for each signal."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from importlib import resources
 from os import PathLike
 from pathlib import Path
@@ -17,7 +17,7 @@ from quasiphrase.errors import InputError
 from quasiphrase.hybrid.table import SignalTable
 
 FORMAT = "quasiphrase-ranker"
-VERSION = 1
+VERSION = 2
 LARGEST_TERM = 15.0
 STAND_IN_RIDGE = 0.05
 Floats = NDArray[np.float64]
@@ -47,8 +47,8 @@ class Ranker:
     curves: Mapping[str, Curve]
     covariance: tuple[tuple[float, ...], ...]
     """Of the terms in training, in the order of `curves`."""
-    search_base: float = 0.0
-    """Added to the base in a search, where most candidates are no match."""
+    search: "Ranker | None" = None
+    """The curves for pairs that a search has found. Without any, these serve there too."""
     notes: Mapping[str, Any] = field(default_factory=dict)
     """What it was fitted on; ``encoder`` names the encoder that it is meant for."""
 
@@ -66,31 +66,45 @@ class Ranker:
                 raise ValueError(f"its format is {stored['format']!r}")
             if stored["version"] > VERSION:
                 raise InputError("this ranker needs a newer release of quasiphrase", path)
-            curves = {
-                name: Curve(tuple(own["values"]), tuple(own["terms"]), own["search_only"])
-                for name, own in stored["curves"].items()
-            }
-            covariance = np.array(stored["covariance"], float).reshape(len(curves), len(curves))
-            bases = float(stored["base"]), float(stored["search_base"])
-            if not np.isfinite(covariance).all() or not np.abs(bases).max() < 10 * LARGEST_TERM:
-                raise ValueError("it holds a number out of range")
-            rows = tuple(map(tuple, covariance.tolist()))
-            return cls(bases[0], curves, rows, bases[1], dict(stored["notes"]))
+            if stored["version"] == 1:
+                stored["search"] = stored | {"base": stored["base"] + stored["search_base"]}
+            search = None if stored["search"] is None else cls._read(stored["search"])
+            return replace(cls._read(stored), search=search, notes=dict(stored["notes"]))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             reason = f"it has no {error}" if isinstance(error, KeyError) else error
             raise InputError(f"not a ranker made by `quasiphrase train`: {reason}", path) from error
 
+    @classmethod
+    def _read(cls, stored: Mapping[str, Any]) -> Self:
+        curves = {
+            name: Curve(tuple(own["values"]), tuple(own["terms"]), own["search_only"])
+            for name, own in stored["curves"].items()
+        }
+        covariance = np.array(stored["covariance"], float).reshape(len(curves), len(curves))
+        base = float(stored["base"])
+        if not np.isfinite(covariance).all() or not abs(base) < 10 * LARGEST_TERM:
+            raise ValueError("it holds a number out of range")
+        return cls(base, curves, tuple(map(tuple, covariance.tolist())))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The signals that it weighs."""
+        return tuple({**self.curves, **(self.search.curves if self.search else {})})
+
     def to_json(self) -> str:
         """Return the text of its file, a line a curve."""
-        head = {"format": FORMAT, "version": VERSION, "notes": self.notes, "base": self.base}
+        head = {"format": FORMAT, "version": VERSION, "notes": self.notes}
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
+        search = _braced(self.search._lines()) if self.search else "null"
+        return _braced([*lines, *self._lines(), f'"search": {search}']) + "\n"
+
+    def _lines(self) -> list[str]:
         curves = [f"{json.dumps(name)}: {json.dumps(vars(c))}" for name, c in self.curves.items()]
-        lines += [
-            f'"search_base": {self.search_base}',
-            '"curves": {\n' + ",\n".join(curves) + "\n}",
+        return [
+            f'"base": {self.base}',
+            f'"curves": {_braced(curves)}',
             '"covariance": [\n' + ",\n".join(map(json.dumps, self.covariance)) + "\n]",
         ]
-        return "{\n" + ",\n".join(lines) + "\n}\n"
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write it as versioned JSON."""
@@ -107,6 +121,16 @@ class Ranker:
         The signals that remain stand in for a missing one: each term grows by the part of the
         missing term that it predicted in training.
         """
+        bases, terms = np.full(len(table.values), self.base), self._own_terms(table)
+        if not self.search:
+            return bases, terms
+        marks = [name for name, curve in self.search.curves.items() if curve.search_only]
+        in_search = ~np.isnan(table.select(marks).values).all(axis=1)
+        alone, found = (own.select(self.names) for own in (terms, self.search._own_terms(table)))
+        values = np.nan_to_num(np.where(in_search[:, None], found.values, alone.values))
+        return np.where(in_search, self.search.base, bases), SignalTable(self.names, values)
+
+    def _own_terms(self, table: SignalTable) -> SignalTable:
         values = table.select(list(self.curves)).values
         missing = np.isnan(values)
         terms = np.zeros_like(values)
@@ -119,8 +143,7 @@ class Ranker:
             absent = np.unpackbits(pattern, count=len(self.curves)).astype(bool)
             for group in (search_only, ~search_only):
                 terms[kinds.ravel() == kind] *= self._stand_in(absent & group, ~absent & group)
-        in_search = (~missing & search_only).any(axis=1)
-        return self.base + self.search_base * in_search, SignalTable(tuple(self.curves), terms)
+        return SignalTable(tuple(self.curves), terms)
 
     def _stand_in(self, absent: NDArray[np.bool_], present: NDArray[np.bool_]) -> Floats:
         factors = np.ones(len(self.curves))
@@ -131,3 +154,7 @@ class Ranker:
             gains = np.linalg.solve(known, covariance[present][:, absent].sum(axis=1))
             factors[present] = np.clip(1 + gains, 0.5, 4)
         return factors
+
+
+def _braced(lines: Iterable[str]) -> str:
+    return "{\n" + ",\n".join(lines) + "\n}"

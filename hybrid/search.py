@@ -56,7 +56,7 @@ class Search:
 
     def finalists(self, queries: Sequence[Analysis], keep: int, engine: Engine) -> list[Places]:
         """Return the candidates that `run` would score in full, were *engine* its own."""
-        found = self._inquiry(queries).finalists(engine, None, keep)
+        found = self._inquiry(queries).finalists(engine, None, _with_spares(keep))
         return [candidates for _, own in found for candidates in own]
 
     def measure(self, queries: Sequence[Analysis], pairs: Cells) -> SignalTable:
@@ -76,16 +76,18 @@ class Search:
         keep: int,
         exclude: Exclude | None = None,
         advance: Callable[[int], object] | None = None,
+        depth: int = 0,
     ) -> list[list[Hit]]:
-        """Return the best *keep* sources of each query, best first."""
-        if not queries or not self._sources or keep < 1:
+        """Return the best *keep* sources of each query, best first, then runners-up to *depth*."""
+        wanted = max(keep, depth)
+        if not queries or not self._sources or wanted < 1:
             return [[] for _ in queries]
         engine, inquiry = self._engine, self._inquiry(queries)
         hits = []
-        for block, candidates in inquiry.finalists(engine, exclude, keep):
+        for block, candidates in inquiry.finalists(engine, exclude, max(_with_spares(keep), depth)):
             cells = _cells(block, candidates)
             pairs, table = inquiry.measure(cells, engine.signals)
-            best = _best(candidates, engine.ranker.logits(table), keep)
+            best = _best(candidates, engine.ranker.logits(table), wanted)
             explained = iter(engine.explain(pairs, table, np.concatenate(best).tolist()))
             hits += [[Hit(s, next(explained)) for s in cells[rows, 1].tolist()] for rows in best]
             if advance:
@@ -136,13 +138,12 @@ class _Inquiry:
             yield block, list(map(_in_order, np.hstack(picks), fused))
 
     def finalists(
-        self, engine: Engine, exclude: Exclude | None, keep: int
+        self, engine: Engine, exclude: Exclude | None, count: int
     ) -> Iterator[tuple[slice, list[Places]]]:
         """Narrow each shortlist with the ranker on the cheap signals, if it weighs any."""
         cheap = [signal for signal in engine.signals if signal.cheap]
-        can_rank = engine.ranker.curves.keys() & {signal.name for signal in cheap if signal.trend}
-        count = keep + int(SPARE_FINALISTS * keep) + 1
-        for block, candidates in self.shortlists(engine.names, exclude, keep):
+        can_rank = {signal.name for signal in cheap if signal.trend} & set(engine.ranker.names)
+        for block, candidates in self.shortlists(engine.names, exclude, count):
             if can_rank:
                 cells = _cells(block, candidates)
                 logits = engine.ranker.logits(self.measure(cells, cheap)[1])
@@ -186,6 +187,10 @@ class _Inquiry:
     @cached_property
     def _clauses(self) -> ClauseSpace:
         return ClauseSpace(self._sources)
+
+
+def _with_spares(keep: int) -> int:
+    return keep + int(SPARE_FINALISTS * keep) + 1
 
 
 def _largest(scores: Floats, count: int) -> Places:

@@ -122,7 +122,11 @@ class Analyser:
             vectors = self._other_encoder.encode([item.utterance.text for item in inputs])
         return [
             Analysis(
-                *item.utterance[:2], item.tokens, vector.astype(np.float16), item.word_vectors, parse
+                *item.utterance[:2],
+                item.tokens,
+                vector.astype(np.float16),
+                item.word_vectors,
+                parse,
             )
             for item, vector, parse in zip(inputs, vectors, self._parse(inputs), strict=True)
         ]

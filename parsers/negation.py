@@ -19,6 +19,20 @@ NEGATORS = MappingProxyType(
         }.items()
     }
 )
+IMPLIED_DENIALS = MappingProxyType(
+    {
+        language: frozenset(words.split())
+        for language, words in {
+            "en": "fail failure lack refuse refusal deny unable cease absence absent",
+            "fr": "échouer manquer refuser refus nier incapable cesser absence absent",
+            "pt": "falhar faltar falta recusar negar incapaz cessar ausência ausente",
+            "es": "fallar faltar falta rehusar negar incapaz cesar ausencia ausente",
+            "it": "fallire mancare rifiutare negare incapace cessare assenza assente",
+            "de": "scheitern fehlen weigern leugnen unfähig aufhören mangel abwesend",
+        }.items()
+    }
+)
+"""Lemmas that can stand for a negation: ``failed to see`` keeps the claim of ``did not see``."""
 CONCORD_REACH = 5
 """Romance languages say ``ne … jamais`` and ``não … nada`` for one negation."""
 NOT_ONLY = frozenset({"only", "seulement", "só", "somente", "apenas", "solo", "sólo", "nur"})

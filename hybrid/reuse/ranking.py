@@ -15,6 +15,7 @@ from quasiphrase.hybrid.reuse.saved_search import SavedSearch, Scored
 from quasiphrase.hybrid.reuse.sides import Side
 from quasiphrase.parsers.service import AnalysisService
 
+_LEAST_KEPT = 5  # Asking for fewer matches then reuses the same saved search.
 _ANCHORS_EACH = 2
 _MOST_ANCHOR_PLACES = 6  # A refrain says little about where in the source we are.
 _PROPOSALS_EACH, _PROPOSED_FROM = 2, 0.3
@@ -75,7 +76,7 @@ class Searcher:
         self,
         suspect: Side,
         source: Side,
-        keep: int = DEPTH,
+        keep: int = _LEAST_KEPT,
         copies: Mapping[str, Collection[str]] | None = None,
     ) -> Ranking:
         """Find at least *keep* candidates for each suspect sentence, if there are so many."""
@@ -83,7 +84,7 @@ class Searcher:
         distinct = [source.analyses[places[0]] for places in repeats.groups]
         search = SavedSearch(self.engine, self.service, suspect.analyses, distinct)
         with progress("Ranking", len(suspect.sentences) if self.show_progress else 0) as advance:
-            best = search.best(max(keep, DEPTH), repeats.barred, advance)
+            best = search.best(max(keep, _LEAST_KEPT), DEPTH, repeats.barred, advance)
         pool = _Pool(suspect, source, repeats, best)
         anchors = list(pool.anchors()) if self.use_context else []
         field = Context(anchors)

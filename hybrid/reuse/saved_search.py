@@ -37,15 +37,17 @@ class SavedSearch:
         self._engine, self._service = engine, service
         self._queries, self._sources = queries, sources
 
-    def best(self, keep: int, barred: Callable[[int], Collection[int]], advance: Advance) -> Scored:
-        """Return the best *keep* sources of each query, best first, less those that are barred."""
+    def best(
+        self, keep: int, depth: int, barred: Callable[[int], Collection[int]], advance: Advance
+    ) -> Scored:
+        """Return what `Search.run` finds for each query, less the sources that are barred."""
 
         def search() -> Scored:
-            hits = self._search.run(self._queries, keep, exclude=barred, advance=advance)
+            hits = self._search.run(self._queries, keep, barred, advance, depth)
             return {(q, hit.source): hit.comparison for q, row in enumerate(hits) for hit in row}
 
         bars = [hash(frozenset(barred(query))) for query in range(len(self._queries))]
-        return self._answer(["best", keep, bars], search)
+        return self._answer(["best", keep, depth, bars], search)
 
     def compare(self, pairs: Sequence[tuple[int, int]]) -> Scored:
         """Score the given pairs as `best` would."""

@@ -38,12 +38,12 @@ class Channel:
 
 
 CHANNELS = (
-    Channel("cosine", partial(DenseSpace, features.sentence_vector), "cosine"),
+    Channel("cosine", partial(DenseSpace, features.sentence_vector), "cosine gist"),
     Channel(
         "topic",
         partial(DenseSpace, features.topic_vector),
         "clause alignment suspect_coverage source_coverage matched unmatched surplus stretch "
-        "s2match subgraph relations",
+        "excess s2match subgraph relations propositions",
         weight=1.0,
     ),
     Channel(
@@ -69,7 +69,7 @@ CHANNELS = (
     Channel(
         "fragments",
         partial(SparseSpace, features.fragments),
-        "smatch kernel s2match subgraph relations amr_roles polarity",
+        "smatch kernel s2match subgraph relations propositions amr_roles polarity",
         weight=0.3,
     ),
 )

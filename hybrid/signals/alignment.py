@@ -7,12 +7,14 @@ from numpy.typing import NDArray
 
 from quasiphrase.hybrid.pair import Pairs
 from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.signals import cosine
 from quasiphrase.hybrid.signals.signal import Signal
 
 CHANCE_COSINE = 0.45
 """What a word's nearest counterpart in an unrelated sentence often reaches."""
 SURE_COSINE = 0.9
 FAINT_COSINE = 0.3
+NEAR_COSINE = 0.6
 STRETCH = 6
 
 
@@ -65,6 +67,11 @@ def _best_stretches(cosines: NDArray, weights: NDArray, starts: NDArray) -> NDAr
 
 def _sureness(cosines: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.clip((cosines - CHANCE_COSINE) / (SURE_COSINE - CHANCE_COSINE), 0, 1)
+
+
+def _excess(pairs: Pairs) -> NDArray[np.float64]:
+    nearness = np.interp(pairs.shared(cosine.cosines), (NEAR_COSINE, 1), (0, 1))
+    return pairs.shared(_align)[5] * nearness
 
 
 SIGNALS = (
@@ -121,6 +128,16 @@ SIGNALS = (
         "Amount added",
         "The summed rarity of the words without a counterpart, on the side that has more.",
         lambda pairs: pairs.shared(_align)[5],
+        trend=-1,
+        cheap=True,
+    ),
+    Signal(
+        "excess",
+        "distributional",
+        "Meaning",
+        "Added to a close match",
+        "The amount added, as far as the sentence vectors are near and so overlook it.",
+        _excess,
         trend=-1,
         cheap=True,
     ),

@@ -1,10 +1,15 @@
 """Graph metrics on the two AMR graphs."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from quasiphrase import graphs
 from quasiphrase.hybrid.pair import Pair, Pairs
 from quasiphrase.hybrid.profile import Profile, Structure
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.hybrid.signals.structures import Matches, by_vector, match_all, scores
+
+RELATION_WEIGHT = 0.5
 
 
 def _amr(side: Profile) -> Structure | None:
@@ -21,27 +26,46 @@ def graded_matches(pairs: Pairs) -> Matches:
     return match_all(graphs.S2match(effort="quick"), pairs, _amr, by_vector)
 
 
-def _shared_relations(pair: Pair, match: "graphs.GraphMatch | None") -> float | None:
-    """Sum the rarity of the relations whose two ends and role all carry over."""
-    one, other = pair.suspect.amr, pair.source.amr
-    if not (match and one and other and pair.has_words):
-        return None
-    partner, theirs = dict(match.node_pairs), set(other.graph.edges)
-    kept = [
-        (source, target)
-        for source, role, target in one.graph.edges
-        if role != "name" and (partner.get(source), role, partner.get(target)) in theirs
-    ]
-    if not kept:
-        return 0.0
+def _carried_over(pairs: Pairs) -> NDArray[np.float64]:
+    """Return rows for the rarity of the shared relations, and for the share that carries over."""
+    found = np.full((len(pairs), 2), np.nan)
+    for row, (pair, match) in enumerate(zip(pairs, pairs.shared(graded_matches), strict=True)):
+        one, other = pair.suspect.amr, pair.source.amr
+        if match and one and other and pair.has_words:
+            found[row] = _weigh_shared(pair, one, other, dict(match.node_pairs))
+    return found.T
+
+
+def _weigh_shared(
+    pair: Pair, one: Structure, other: Structure, partner: dict[int, int]
+) -> tuple[float, float]:
+    """Smatch credits a role between unlike concepts. Here a triple counts as its concepts do."""
     grades = by_vector(pair, one, other)
-    weights = pair.suspect.token_weights[one.tokens] * (one.tokens >= 0)
-    return float(
-        sum(
-            grades[a, partner[a]] * grades[b, partner[b]] * (weights[a] * weights[b]) ** 0.5
-            for a, b in kept
-        )
+    ours, theirs = pair.suspect.view(_node_weights), pair.source.view(_node_weights)
+    kept = {a: float(grades[a, b]) for a, b in partner.items()}
+    concepts = sum(grade * (ours[a] + theirs[partner[a]]) for a, grade in kept.items())
+    their_edges = set(other.graph.edges)
+    relations = sum(
+        kept[a] * kept[b] * (ours[a] * ours[b]) ** 0.5
+        for a, role, b in one.graph.edges
+        if role != "name" and (partner.get(a), role, partner.get(b)) in their_edges
     )
+    whole = pair.suspect.view(_graph_weight) + pair.source.view(_graph_weight)
+    shared = concepts + 2 * RELATION_WEIGHT * relations
+    return relations, min(1.0, shared / whole) if whole else 0.0
+
+
+def _node_weights(side: Profile) -> list[float]:
+    """Return the rarity of each node's word, and 0 for a node without one."""
+    return (
+        (side.token_weights[side.amr.tokens] * (side.amr.tokens >= 0)).tolist() if side.amr else []
+    )
+
+
+def _graph_weight(side: Profile) -> float:
+    weights, edges = side.view(_node_weights), side.amr.graph.edges if side.amr else ()
+    relations = sum((weights[a] * weights[b]) ** 0.5 for a, role, b in edges if role != "name")
+    return sum(weights) + RELATION_WEIGHT * relations
 
 
 SIGNALS = (
@@ -89,7 +113,16 @@ SIGNALS = (
         "Structure",
         "Shared relations",
         "The summed rarity of the AMR relations in which both concepts and the role carry over.",
-        lambda pairs: list(map(_shared_relations, pairs, pairs.shared(graded_matches))),
+        lambda pairs: pairs.shared(_carried_over)[0],
+        reads_amr=True,
+    ),
+    Signal(
+        "propositions",
+        "mixed",
+        "Structure",
+        "Concepts and roles kept",
+        "The share of the AMR graphs that carries over, with rare concepts counting most.",
+        lambda pairs: pairs.shared(_carried_over)[1],
         reads_amr=True,
     ),
 )

@@ -1,6 +1,7 @@
 """Discounts sentences so slight that two books share them by chance, such as "Yes, said he"."""
 
 from quasiphrase.hybrid.pair import Pair
+from quasiphrase.hybrid.signals.length import substance
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 ENOUGH_WEIGHT = 9.0
@@ -8,7 +9,7 @@ ENOUGH_WEIGHT = 9.0
 
 
 def _shortfall(pair: Pair) -> float:
-    return max(0.0, 1 - min(pair.suspect.total_weight, pair.source.total_weight) / ENOUGH_WEIGHT)
+    return max(0.0, 1 - substance(pair) / ENOUGH_WEIGHT)
 
 
 BREVITY = Signal(

@@ -4,13 +4,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.hybrid.pair import Pairs
+from quasiphrase.hybrid.signals.length import substance
 from quasiphrase.hybrid.signals.signal import Signal
 
+SHORT, LONG = 6.0, 24.0
+"""In summed rarity: about three key words, and about ten."""
+USUAL_COSINE = 0.7
 
-def _cosines(pairs: Pairs) -> NDArray[np.floating]:
+
+def cosines(pairs: Pairs) -> NDArray[np.floating]:
+    """Return the cosine of each pair's sentence vectors."""
     suspects = np.array([pair.suspect.analysis.vector for pair in pairs], dtype=np.float64)
     sources = np.array([pair.source.analysis.vector for pair in pairs], dtype=np.float64)
     return np.clip(np.einsum("ij,ij->i", suspects, sources), -1, 1)
+
+
+def _gist(pairs: Pairs) -> NDArray[np.floating]:
+    shortness = np.interp([substance(pair) for pair in pairs], (SHORT, LONG), (1, 0))
+    return (pairs.shared(cosines) - USUAL_COSINE) * shortness
 
 
 COSINE = Signal(
@@ -19,6 +30,15 @@ COSINE = Signal(
     "Meaning",
     "Overall meaning",
     "The cosine of the two sentence vectors.",
-    _cosines,
+    cosines,
+    cheap=True,
+)
+GIST = Signal(
+    "gist",
+    "distributional",
+    "Meaning",
+    "Meaning of short sentences",
+    "The cosine again, as far as the sentences are short: one vector blurs a long one.",
+    _gist,
     cheap=True,
 )

@@ -9,6 +9,11 @@ def _ratio(pair: Pair) -> float:
     return shorter / longer
 
 
+def substance(pair: Pair) -> float:
+    """Return the summed rarity of the key words of the sentence that has less."""
+    return min(pair.suspect.total_weight, pair.source.total_weight)
+
+
 LENGTH = Signal(
     "length",
     "surface",
@@ -16,6 +21,16 @@ LENGTH = Signal(
     "Like in length",
     "The shorter sentence's content as a share of the longer one's.",
     each_pair(_ratio),
+    trend=0,
+    cheap=True,
+)
+SUBSTANCE = Signal(
+    "substance",
+    "surface",
+    "Wording",
+    "Amount said",
+    "How much the shorter sentence says. Long sentences seldom agree by accident.",
+    each_pair(substance),
     trend=0,
     cheap=True,
 )

@@ -3,7 +3,7 @@
 from quasiphrase.hybrid.pair import Pair
 from quasiphrase.hybrid.profile import Profile
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
-from quasiphrase.parsers.negation import negators
+from quasiphrase.parsers.negation import IMPLIED_DENIALS, negators
 
 
 def _negators(side: Profile) -> list[int]:
@@ -23,11 +23,35 @@ def _extra_negations(pair: Pair) -> int:
     return abs(len(pair.suspect.view(_negators)) - len(pair.source.view(_negators)))
 
 
+def _scopes(side: Profile) -> list[set[int]]:
+    """Return, for each negation, itself and the words that it may deny."""
+    scopes = []
+    for index in side.view(_negators):
+        later = (i for i in side.keys if i > index and side.tokens[i].pos != "ADV")
+        scope = {index, next(later, index)}
+        if side.tokens[index].pos not in ("ADP", "SCONJ"):
+            scope.add(side.tokens[index].head)
+        scopes.append(scope)
+    return scopes
+
+
+def _unanswered(side: Profile, linked: set[int], other: Profile) -> int:
+    """Count the negations of shared words that the other sentence has nothing to set against."""
+    shared = sum(not linked.isdisjoint(scope) for scope in side.view(_scopes))
+    new_words = {token.lemma for token in other.tokens} - {token.lemma for token in side.tokens}
+    implied = new_words.intersection(IMPLIED_DENIALS.get(other.language, ()))
+    return shared - len(other.view(_negators)) - len(implied)
+
+
 def _negation(pair: Pair) -> float | None:
     """A negation with an antonym cancels out: ``not rich`` keeps the claim of ``poor``."""
     if not (pair.suspect.tree and pair.source.tree):
         return None
-    return pair.closeness * (_extra_negations(pair) > _opposites(pair))
+    if not _extra_negations(pair):
+        return 0.0
+    ours = _unanswered(pair.suspect, set(pair.partners), pair.source)
+    theirs = _unanswered(pair.source, {link.source for link in pair.links}, pair.suspect)
+    return pair.closeness * (max(ours, theirs) > _opposites(pair))
 
 
 def _antonyms(pair: Pair) -> float | None:
@@ -60,7 +84,7 @@ NEGATION = Signal(
     "symbolic",
     "Changes",
     "Negation changed",
-    "One sentence has a negation that the other lacks, and no antonym makes up for it.",
+    "One sentence negates a word that both have, and no antonym makes up for it.",
     each_pair(_negation),
     trend=-1,
 )

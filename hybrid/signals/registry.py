@@ -25,6 +25,7 @@ from quasiphrase.hybrid.signals.signal import Signal
 
 SIGNALS: tuple[Signal, ...] = (
     cosine.COSINE,
+    cosine.GIST,
     clause.CLAUSE,
     *alignment.SIGNALS,
     lexical.LEXICAL,
@@ -33,6 +34,7 @@ SIGNALS: tuple[Signal, ...] = (
     wording.CHARACTERS,
     wording.PHRASES,
     length.LENGTH,
+    length.SUBSTANCE,
     dependency.DEPENDENCY,
     *amr.SIGNALS,
     roles.ROLES,

@@ -32,5 +32,5 @@ REVERSAL = Signal(
     search_only=True,
     # Set to put such a copy below a free rewording and above chance. The labelled rewordings
     # share too many words for a fit to find this.
-    fixed_curve=((0.0, 0.0), (0.8, 0.0), (0.92, -1.0), (1.0, -2.7)),
+    fixed_curve=((0.0, 0.0), (0.72, 0.0), (0.85, -3.0), (1.0, -4.2)),
 )

@@ -143,7 +143,7 @@ def test_decisions_and_retrieval_sets_feed_train_and_evaluate(run, tmp_path):
     decisions = write_table(tmp_path / "decisions.csv", rows, header)
     said = run("train", decisions, write_beir(tmp_path / "set", 8), "-o", tmp_path / "r.json")
     assert "set (train): 8 queries, with 8 answers and 112 hard negatives" in said
-    assert any(curve.search_only for curve in Ranker.load(tmp_path / "r.json").curves.values())
+    assert "cosine_standout" in Ranker.load(tmp_path / "r.json").search.curves
     found = run("evaluate", decisions, "--ranker", tmp_path / "r.json", "--json")["hybrid"]
     assert min(found["spearman"], found["auc"], found["f1"]) > 0.6
 

@@ -53,6 +53,32 @@ def test_rankings_alone_can_be_learned_from(graded):
     assert spearmanr(logits, graded.targets)[0] > 0.9
 
 
+def test_searches_and_pairs_alone_each_get_their_own_curves(tmp_path):
+    chance = np.random.default_rng(1)
+    values, queries = chance.random((1500, 3)), np.arange(1500) // 10
+    best = values[:, 1] == values[:, 1].reshape(-1, 10).max(axis=1)[queries]
+    found = SignalTable(("cosine", "lexical", "cosine_standout"), values)
+    pairs = TrainingSet(found.select(["cosine", "lexical"]), values[:, 0])
+    ranker = fit_ranker([pairs, TrainingSet(found, best.astype(float), queries, weight=50)])
+    assert spearmanr(ranker.logits(pairs.table), values[:, 0])[0] > 0.95
+    assert spearmanr(ranker.logits(found), values[:, 1])[0] > 0.9
+    assert expit(ranker.logits(found)).sum() == pytest.approx(best.sum(), rel=0.05)
+    ranker.save(tmp_path / "ranker.json")
+    assert Ranker.load(tmp_path / "ranker.json") == ranker
+
+
+def test_a_file_of_version_1_scores_as_it_did(tmp_path):
+    curves = {
+        "cosine": {"values": [0, 1], "terms": [0, 4], "search_only": False},
+        "brevity": {"values": [0, 1], "terms": [0, -2], "search_only": True},
+    }
+    stored = {"format": "quasiphrase-ranker", "version": 1, "notes": {}, "curves": curves}
+    stored |= {"base": -1, "search_base": -3, "covariance": [[1, 0], [0, 1]]}
+    (tmp_path / "old.json").write_text(json.dumps(stored))
+    table = SignalTable(("cosine", "brevity"), np.array([[0.5, np.nan], [0.5, 0.5]]))
+    assert Ranker.load(tmp_path / "old.json").logits(table).tolist() == [1, -3]
+
+
 def test_one_grade_teaches_nothing(graded):
     with pytest.raises(InputError, match="two different grades"):
         fit_ranker([TrainingSet(graded.table, np.ones(1500))])
@@ -78,7 +104,7 @@ def test_a_saved_ranker_comes_back_whole(graded, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer release"),
+        ({"version": 3}, "newer release"),
         ({"format": "other"}, "its format is 'other'"),
         ({"base": float("nan")}, "out of range"),
         ({"covariance": [[1]]}, "not a ranker"),
@@ -96,7 +122,8 @@ def test_a_damaged_ranker_is_refused(tmp_path, change, message):
 
 
 def test_the_shipped_ranker_has_a_curve_of_the_right_trend_for_every_signal():
-    curves = Ranker.default().curves
-    assert list(curves) == [signal.name for signal in SIGNALS]
+    ranker = Ranker.default()
+    assert set(ranker.search.curves) == {signal.name for signal in SIGNALS}
     for signal in SIGNALS:
-        assert (signal.trend * np.diff(curves[signal.name].terms) >= 0).all(), signal.name
+        for own in [ranker.search] if signal.search_only else [ranker, ranker.search]:
+            assert (signal.trend * np.diff(own.curves[signal.name].terms) >= 0).all(), signal.name

@@ -33,6 +33,13 @@ def test_the_limit_is_exact_and_no_match_is_listed_twice(engine, analyse, keep, 
     )
 
 
+def test_runners_up_follow_the_best(engine, essay):
+    search = Search(engine, essay[1:])
+    [few], [deep] = search.run(essay[:1], 5), search.run(essay[:1], 5, depth=8)
+    assert len(deep) == 8
+    assert [hit.source for hit in deep[:5]] == [hit.source for hit in few]
+
+
 def test_one_source_and_one_query_are_enough(engine, analyse):
     mill = analyse(SOURCES[1])
     [[hit]] = Search(engine, [mill]).run([mill], 5)

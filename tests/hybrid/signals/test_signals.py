@@ -65,6 +65,24 @@ def test_the_order_of_a_list_is_no_change(compare):
     assert [found.signals[name] for name in CHANGES] == [0] * len(CHANGES)
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("The miller did not pay his rent.", "The miller failed to pay his rent."),
+        ("The miller paid his rent.", "The miller paid his rent without any complaint."),
+        ("The miller paid his rent.", "The miller paid his rent, though nobody believed it."),
+    ],
+)
+def test_a_negation_that_leaves_the_shared_claim_alone_is_no_reversal(compare, one, other):
+    assert compare(one, other).signals["negation"] == compare(other, one).signals["negation"] == 0
+
+
+def test_a_shared_shape_is_not_a_shared_proposition(compare):
+    alike = compare("The king pardoned the thief.", "The baker sold the loaf.").signals
+    assert alike["smatch"] > 0.4 > 0.15 > alike["propositions"]
+    assert compare(CLAIM, CLAIM).signals["propositions"] == pytest.approx(1, abs=2e-3)
+
+
 def test_a_negated_antonym_keeps_the_claim(compare):
     found = compare("The miller was not rich.", "The miller was poor.")
     assert (found.signals["negation"], found.signals["antonyms"]) == (0, 0)
