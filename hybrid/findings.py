@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from quasiphrase.data.document import Corpus, Sentence, Span
+from quasiphrase.data.document import Corpus, Document, Sentence, Span
 from quasiphrase.hybrid.comparison import Comparison
 
 Quotation = Literal["scripture", "quoted", "control"]
@@ -108,3 +108,5 @@ class Findings:
     """Time spent in each stage."""
     warnings: tuple[str, ...] = ()
     signals: tuple[SignalInfo, ...] = field(default=(), repr=False)
+    control: tuple[Document, ...] = field(default=(), repr=False)
+    """The texts by which chance was measured."""

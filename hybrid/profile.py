@@ -41,7 +41,7 @@ class Profile:
 
     def __init__(self, analysis: Analysis, rarity: Rarity, lexicon: Lexicon) -> None:
         self.analysis, self.tokens, self.language = analysis, analysis.tokens, analysis.language
-        self._lexicon = lexicon
+        self._lexicon, self.has_lexicon = lexicon, lexicon.covers(self.language)
         self.words = [i for i, token in enumerate(self.tokens) if _is_word(token)]
         self.token_weights = np.zeros(len(self.tokens), dtype=np.float32)
         weights = [rarity.weight(self.tokens[i], self.language) for i in self.words]
@@ -63,6 +63,12 @@ class Profile:
         if work not in self._views:
             self._views[work] = work(self)
         return self._views[work]
+
+    def forget(self) -> None:
+        """Drop its graphs and views, which are most of its size. They return when next needed."""
+        self._views.clear()
+        for name in ("tree", "amr"):
+            vars(self).pop(name, None)
 
     @cached_property
     def inverse_lengths(self) -> NDArray[np.float32]:

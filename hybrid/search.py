@@ -1,8 +1,8 @@
 """Searches a collection: a wide shortlist, a cheap first ranking, then every signal."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ OWN_CANDIDATES = 3
 """What each channel adds, so that one that alone sees a match is not outvoted."""
 CLAUSE_WEIGHT = 1.5
 SPARE_FINALISTS = 0.5
+KEPT_PROFILES = 4000
+"""How many sentences keep their graphs ready for the next pair, at about 50 kB each."""
 
 
 class Hit(NamedTuple):
@@ -120,6 +122,7 @@ class _Inquiry:
         self._sources = [Profile(source, rarity, engine.lexicon) for source in sources]
         self._languages = np.array([source.language for source in sources])
         self._surveys: dict[str, Survey] = {}
+        self._recent: dict[Profile, None] = {}
 
     def shortlists(
         self, signals: Collection[str], exclude: Exclude | None, least: int
@@ -160,8 +163,19 @@ class _Inquiry:
             if channel.signal in wanted and len(cells)
         }
         profiles = [(self._queries[q], self._sources[s]) for q, s in cells.tolist()]
+        if not all(signal.cheap for signal in signals):
+            self._make_room(chain.from_iterable(profiles))
         pairs = self._engine.batch(profiles)
         return pairs, self._engine.table(pairs, given, signals)
+
+    def _make_room(self, wanted: Iterable[Profile]) -> None:
+        """Let those that were used longest ago forget their graphs."""
+        for profile in wanted:
+            self._recent.pop(profile, None)
+            self._recent[profile] = None
+        for profile in list(self._recent)[:-KEPT_PROFILES]:
+            del self._recent[profile]
+            profile.forget()
 
     def _votes(self, surveys: Sequence[Survey], block: slice) -> Iterator[tuple[float, Floats]]:
         for survey in surveys:

@@ -20,8 +20,10 @@ def methods_paragraph(findings: Findings, names: Names) -> str:
         f"{_inputs(findings.suspect.documents, names)}, the suspect text, "
         f"with {len(findings.source.sentences):,} of {_inputs(sources, names)}.",
         *_ranking(findings.matches),
-        *_choices(findings.settings, names),
+        *_choices(findings.settings),
     ]
+    if findings.control:
+        sentences.append(f"Control texts: {_inputs(findings.control, names)}.")
     if findings.chance:
         sentences.append(without_folders(findings.chance.method))
     sentences.append(LIMIT)
@@ -43,7 +45,7 @@ def _ranking(matches: Sequence[Match]) -> Iterator[str]:
     yield f"The best {top} were kept." if top > 1 else "The best was kept."
 
 
-def _choices(settings: Mapping[str, Any], names: Names) -> Iterator[str]:
+def _choices(settings: Mapping[str, Any]) -> Iterator[str]:
     """State the options that change what could be found."""
     if (limit := settings.get("max_wording")) is not None:
         yield f"Pairs that share more than {limit:g} of their wording were left out."
@@ -51,8 +53,6 @@ def _choices(settings: Mapping[str, Any], names: Names) -> Iterator[str]:
         ends = (("from", reading.get("start")), ("to", reading.get("end")))
         if part := " ".join(f"{word} “{words}”" for word, words in ends if words):
             yield f"The {side} was read {part}."
-    if controls := settings.get("control"):
-        yield f"Control texts: {', '.join(map(names.of, controls))}."
 
 
 def _inputs(documents: Sequence[Document], names: Names) -> str:

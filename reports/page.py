@@ -18,7 +18,7 @@ __all__ = ["in_frame", "render_pair", "render_report"]
 
 def render_report(findings: Findings, budget: Budget | None = None) -> str:
     """Return the report on a whole run."""
-    names = Names([*findings.suspect.documents, *findings.source.documents])
+    names = Names([*findings.suspect.documents, *findings.source.documents, *findings.control])
     methods = methods_paragraph(findings, names)
     warnings = (*findings.warnings, *findings.suspect.warnings, *findings.source.warnings)
     return _render(

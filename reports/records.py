@@ -67,7 +67,11 @@ def passage_record(passage: Passage, suspect: Document, source: Document) -> Rec
 
 def run_record(findings: Findings, saved_texts: Mapping[tuple[str, str], str]) -> Record:
     """Return ``run.json``. *saved_texts* names the file of each (side, document) that has one."""
-    sides = {"suspect": findings.suspect, "source": findings.source}
+    sides = {
+        "suspect": findings.suspect.documents,
+        "source": findings.source.documents,
+        "control": findings.control,
+    }
     return {
         "format": RUN_FORMAT,
         "version": FORMAT_VERSION,
@@ -80,8 +84,8 @@ def run_record(findings: Findings, saved_texts: Mapping[tuple[str, str], str]) -
         "chance": findings.chance and asdict(findings.chance),
         "documents": [
             {"side": side, **_document(document), "text": saved_texts.get((side, document.name))}
-            for side, corpus in sides.items()
-            for document in corpus.documents
+            for side, documents in sides.items()
+            for document in documents
         ],
     }
 

@@ -14,11 +14,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
 DEPTH = 8
-"""How many matches of each sentence the estimate reads."""
+"""How many matches of each sentence the estimate needs."""
 
-_FIRST_CHANCE_RANK = 3
-# In a short source the best of a poor lot stands out. A score of 3% is never evidence.
-_LOWEST_LEVEL = -3.5
+# The last of the finalists are seldom the true seventh and eighth, and would widen the spread.
+_FIRST_CHANCE_RANK, _LAST_CHANCE_RANK = 3, 6
+# In a short source the best of a poor lot stands out. A score of 1% is never evidence.
+_LOWEST_LEVEL = -4.6
 # The spread of log-odds that is assumed until a text has enough runners-up to measure it.
 _USUAL_SPREAD, _USUAL_WEIGHT = 1.1, 2.0
 _STEP_OF_SPREAD, _TAIL_SHAPE = 0.35, 0.1
@@ -37,7 +38,7 @@ class Background:
     @classmethod
     def fit(cls, logits: Sequence[Sequence[float]], sources: int) -> Self:
         """Estimate it from each suspect sentence's best log-odds among so many *sources*."""
-        depth = min(DEPTH, sources)
+        depth = min(_LAST_CHANCE_RANK, sources)
         table = np.full((len(logits), depth), np.nan)
         for row, values in zip(table, logits, strict=True):
             best = sorted(values, reverse=True)[:depth]

@@ -17,6 +17,7 @@ from quasiphrase.hybrid.reuse.ranking import Ranking
 SHOWN_FDR = 0.1
 
 _GRID, _SAMPLES, _LEVELS = 200, 400, 24
+_HEADROOM = 30  # Steps above the best match, so that the grid reaches what chance never would.
 _BUILT_IN = (
     "Chance was estimated within the run. The runners-up of each suspect sentence are chance "
     "matches in the same languages, topic and style, and from them we predict how good its best "
@@ -44,7 +45,8 @@ class Null:
         self._control = control
         self._best = np.sort([row[0].logit for row in ranking.rows if row])
         self._grid = np.unique(np.quantile(self._best, np.linspace(0, 1, _GRID)))
-        self._grid = np.union1d(self._grid, np.linspace(self._best[0], self._best[-1], _GRID))
+        highest = self._best[-1] + _HEADROOM * ranking.background.step
+        self._grid = np.union1d(self._grid, np.linspace(self._best[0], highest, 2 * _GRID))
         expected = _from_runners_up(ranking, self._grid)
         if control:
             # A control that shows no match above a score is evidence for fewer than one, not none.

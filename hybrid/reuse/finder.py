@@ -88,6 +88,7 @@ def find(searcher: Searcher, inputs: Inputs, selection: Selection) -> Findings:
         seconds,
         _warnings(sides, ranking, control),
         signals,
+        sides.control.corpus.documents if sides.control else (),
     )
 
 

@@ -1,14 +1,16 @@
 """A search whose results are kept in the cache, keyed by everything that they depend on."""
 
+import gzip
 import hashlib
 import json
-import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import msgpack
+from threadpoolctl import threadpool_limits
 
 from quasiphrase import __version__
 from quasiphrase.data.analysis import Analysis
@@ -18,7 +20,7 @@ from quasiphrase.hybrid.engine import Engine
 from quasiphrase.hybrid.search import Search
 from quasiphrase.parsers.service import AnalysisService
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Scored = dict[tuple[int, int], Comparison]
 """Comparisons by (query, source) index."""
@@ -75,12 +77,14 @@ class SavedSearch:
         key = hashlib.sha256(self._inputs + json.dumps(question).encode()).hexdigest()
         if (saved := self._service.recall(key)) is not None:
             return self._unpack(saved)
-        scored = search()
+        # Scoring is many small products, for which a second thread only spins.
+        with threadpool_limits(1):
+            scored = search()
         self._service.remember(key, _pack(scored))
         return scored
 
     def _unpack(self, saved: bytes) -> Scored:
-        rows = msgpack.unpackb(zlib.decompress(saved), use_list=False)
+        rows = msgpack.Unpacker(gzip.GzipFile(fileobj=BytesIO(saved)), use_list=False)
         return {
             (query, source): Comparison(
                 self._queries[query],
@@ -96,11 +100,13 @@ class SavedSearch:
 
 
 def _pack(scored: Scored) -> bytes:
-    rows = [
-        (*pair, dict(c.signals), dict(c.contributions), c.wording, c.links, c.node_pairs)
-        for pair, c in scored.items()
-    ]
-    return zlib.compress(msgpack.packb(rows, default=lambda number: number.item()), 1)
+    """Compress a row at a time: unpacked, those of two long books are hundreds of megabytes."""
+    packer, packed = msgpack.Packer(default=lambda number: number.item()), BytesIO()
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=1) as file:
+        for pair, c in scored.items():
+            row = (*pair, dict(c.signals), dict(c.contributions), c.wording, c.links, c.node_pairs)
+            file.write(packer.pack(row))
+    return packed.getvalue()
 
 
 def _content(analysis: Analysis) -> bytes:

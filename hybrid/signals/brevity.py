@@ -1,15 +1,65 @@
-"""Discounts sentences so slight that two books share them by chance, such as "Yes, said he"."""
+"""Discounts sentences so slight that two books share them by chance, such as "Yes, said he".
+
+So are a bare reference, and a Latin tag that shares no words: to the encoder, all references are
+alike, and so is all Latin.
+"""
+
+import re
 
 from quasiphrase.hybrid.pair import Pair
+from quasiphrase.hybrid.profile import Profile
 from quasiphrase.hybrid.signals.length import substance
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 ENOUGH_WEIGHT = 9.0
 """The summed rarity of three or four ordinary content words."""
+REFERENCE_SHORTFALL, FOREIGN_SHORTFALL = 0.7, 0.55
+MOST_PROSE_WORDS = 3
+FOREIGN_SHARE, UNKNOWN_WEIGHT = 0.6, 3.5
+STEM_LETTERS = 5
+LOCATOR = re.compile(r"\b[^\W\d_]{1,5}\.\s*(?:\d|[IVXLC]+\b)|\b1\d{3}\W*$")
+"""As in ``p. 308`` or ``ch. VII``, or a year at the end."""
+PROSE_WORD = re.compile(r"\b[^\W\d_]{3,}\b(?!\.\s*\w)")
+
+
+def _is_reference(side: Profile) -> bool:
+    text = side.analysis.text
+    if not LOCATOR.search(text):
+        return False
+    has_verb = any(t.pos in ("VERB", "AUX") and t.text.islower() for t in side.tokens[1:])
+    prose = sum(word.islower() for word in PROSE_WORD.findall(text))
+    return prose < (2 if has_verb else MOST_PROSE_WORDS + 1)
+
+
+def _is_foreign(side: Profile) -> bool:
+    """Whether it is Latin, or most of its words, names apart, are unknown in its language."""
+    if not side.has_lexicon:
+        return side.language == "la"
+    words = (side.tokens[index] for index in side.keys)
+    known = [
+        bool(entry.senses) or weight < UNKNOWN_WEIGHT
+        for word, entry, weight in zip(words, side.entries, side.weights.tolist(), strict=True)
+        if word.is_content and word.text.islower()
+    ]
+    return len(known) > 1 and known.count(False) >= FOREIGN_SHARE * len(known)
+
+
+def _stems(side: Profile) -> dict[str, float]:
+    weights = side.token_weights[side.words].tolist()
+    stems = (form[:STEM_LETTERS] for form in side.forms)
+    return {stem: weight for stem, weight in zip(stems, weights, strict=True) if len(stem) > 3}
 
 
 def _shortfall(pair: Pair) -> float:
-    return max(0.0, 1 - substance(pair) / ENOUGH_WEIGHT)
+    one, other = pair.suspect, pair.source
+    shortfall = max(0.0, 1 - substance(pair) / ENOUGH_WEIGHT)
+    if one.view(_is_reference) or other.view(_is_reference):
+        return max(shortfall, REFERENCE_SHORTFALL)
+    if one.view(_is_foreign) or other.view(_is_foreign):
+        ours, theirs = one.view(_stems), other.view(_stems)
+        shared = sum(ours[stem] for stem in ours.keys() & theirs.keys())
+        return max(shortfall, FOREIGN_SHORTFALL * (1 - shared / ENOUGH_WEIGHT))
+    return shortfall
 
 
 BREVITY = Signal(
@@ -17,7 +67,8 @@ BREVITY = Signal(
     "surface",
     "Against the rest",
     "Too slight to tell",
-    "One sentence says so little that any two long texts could share it.",
+    "One sentence says so little that any two long texts could share it: a scrap, a bare "
+    "reference, or a foreign tag that shares no words.",
     each_pair(_shortfall),
     trend=-1,
     cheap=True,

@@ -40,9 +40,6 @@ class PairProblem:
         )
         if np.isnan(self._targets).any():
             raise UndefinedMetricError("the train split lacks the gold column of the test split.")
-        # Grades, where there are any, help to shape the curves when positives are few.
-        graded = by_label and len({pair.score for pair in pairs} - {None, 0, 1}) > 0
-        self._grades = pair_targets(pairs, bench.dataset.scale) if graded else None
         self.table = pair_signals(bench, meter, folds.splits)
 
     def predict(self, signals: Sequence[str]) -> Arrays:
@@ -52,13 +49,13 @@ class PairProblem:
 
     @cached_property
     def _stamp(self) -> str:
-        inputs = self.table.names, self.table.values, self._targets, self._grades, self._folds.fold
+        inputs = self.table.names, self.table.values, self._targets, self._folds.fold
         return digest(code_stamp(*_FITTING_CODE), *inputs)
 
     def _predict(self, table: SignalTable) -> Arrays:
         scores, decisions = np.zeros(len(self._targets)), np.zeros(len(self._targets), bool)
         for held in self._folds.held_out:
-            chances = expit(_fit(table, self._targets, ~held, grades=self._grades).logits(table))
+            chances = expit(_fit(table, self._targets, ~held).logits(table))
             scores[held] = chances[held]
             decisions[held] = chances[held] >= expected_best_threshold(chances[~held])
         found = {"scores": scores, **({"decisions": decisions} if self._by_label else {})}
@@ -126,17 +123,13 @@ def _fit(
     targets: Floats,
     rows: NDArray[np.bool_],
     queries: NDArray | None = None,
-    grades: Floats | None = None,
 ) -> "Ranker":
     from quasiphrase.hybrid.fitting import TrainingSet, fit_ranker
 
     if len(np.unique(targets[rows])) < 2:
         raise UndefinedMetricError("the pairs to fit on all have the same gold value.")
     groups = None if queries is None else queries[rows]
-    sets = [TrainingSet(_rows(table, rows), targets[rows], groups)]
-    if grades is not None:
-        sets.append(TrainingSet(sets[0].table, grades[rows], calibrates=False))
-    return fit_ranker(sets)
+    return fit_ranker([TrainingSet(_rows(table, rows), targets[rows], groups)])
 
 
 def _rows(table: SignalTable, rows: NDArray[np.bool_]) -> SignalTable:

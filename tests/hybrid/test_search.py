@@ -2,6 +2,7 @@ import pytest
 
 from quasiphrase.data import sample
 from quasiphrase.data.analysis import Utterance
+from quasiphrase.hybrid import search
 from quasiphrase.hybrid.engine import Engine
 from quasiphrase.hybrid.search import Search
 from quasiphrase.hybrid.shortlist import channels
@@ -34,8 +35,8 @@ def test_the_limit_is_exact_and_no_match_is_listed_twice(engine, analyse, keep, 
 
 
 def test_runners_up_follow_the_best(engine, essay):
-    search = Search(engine, essay[1:])
-    [few], [deep] = search.run(essay[:1], 5), search.run(essay[:1], 5, depth=8)
+    rest = Search(engine, essay[1:])
+    [few], [deep] = rest.run(essay[:1], 5), rest.run(essay[:1], 5, depth=8)
     assert len(deep) == 8
     assert [hit.source for hit in deep[:5]] == [hit.source for hit in few]
 
@@ -72,13 +73,34 @@ def test_a_clause_is_found_inside_a_long_sentence(engine, analyse, essay):
     assert Search(engine, [*essay, long]).run([query], 1)[0][0].source == len(essay)
 
 
-def test_blocks_do_not_change_the_result(engine, essay, monkeypatch):
+@pytest.mark.parametrize(
+    ("one", "other", "slight"),
+    [
+        ("Hist. of Mills, vol. II, p. 41.", "Tanner, On Bridges, ch. VII, p. 308.", True),
+        ("Bristol, 12 March 1791.", "Siege of Arras, 9th August 1640.", True),
+        ("Molendinum aqua frigida movetur.", "Pastores oves in montibus custodiunt.", True),
+        ("Molendinum aqua frigida movetur.", "Molendinum vetus aqua frigida movebatur.", False),
+        ("The old mill burned down in 1791.", "A fire destroyed the ancient mill in 1791.", False),
+        (
+            "On p. 41 he blames the miller for the flood.",
+            "He says the miller caused floods.",
+            False,
+        ),
+    ],
+)
+def test_references_and_unshared_latin_are_too_slight_to_tell(engine, analyse, one, other, slight):
+    [[hit]] = Search(engine, [analyse(other)]).run([analyse(one)], 1)
+    assert (hit.comparison.contributions["brevity"] < -2) == slight
+
+
+def test_blocks_and_forgetting_do_not_change_the_result(engine, essay, monkeypatch):
     def run():
         hits = Search(engine, essay[10:]).run(essay[:10], 2)
         return [(hit.source, round(hit.comparison.score, 3)) for own in hits for hit in own]
 
     whole = run()
     monkeypatch.setattr(channels, "BLOCK_CELLS", 150)
+    monkeypatch.setattr(search, "KEPT_PROFILES", 3)
     assert run() == whole
 
 

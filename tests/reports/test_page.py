@@ -97,10 +97,12 @@ def test_a_large_run_keeps_to_its_budget_and_says_what_it_leaves_out():
 
 def test_the_methods_state_the_options_that_limit_what_is_found():
     reading = {"source": {"start": "Geese fly", "end": None}}
-    settings = {"max_wording": 0.4, "control": ["/home/ann/other.txt"], "reading": reading}
-    methods = json.loads(data_of(render_report(replace(sample_findings(), settings=settings))))
-    for expected in ("more than 0.4 of", "source was read from “Geese fly”.", "texts: other.txt."):
-        assert expected in methods["methods"]
+    settings = {"max_wording": 0.4, "reading": reading}
+    control = Document("/home/ann/other.txt", "", checksum="c0ffee")
+    findings = replace(sample_findings(), settings=settings, control=(control,))
+    methods = json.loads(data_of(render_report(findings)))["methods"]
+    assert "more than 0.4 of" in methods and "source was read from “Geese fly”." in methods
+    assert "Control texts: other.txt [SHA-256 c0ffee]." in methods
 
 
 def test_every_script_and_style_is_used():

@@ -1,5 +1,6 @@
 """The entry point: collects the commands and turns users' mistakes into one line."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -50,6 +51,7 @@ def main() -> None:
     """Run the command line."""
     # A book is millions of small objects that live to the end; scanning them often is wasted.
     gc.set_threshold(100_000, 20, 50)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

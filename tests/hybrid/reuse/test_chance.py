@@ -62,6 +62,11 @@ def test_a_shared_quotation_is_listed_but_does_not_convict(search, shared, kind)
     assert findings.sources[0].related is False and "quot" in findings.sources[0].reason
 
 
+def test_chance_gives_less_than_one_match_as_good_as_a_strong_one(search):
+    [verdict] = search(GARDENING, CHESS).sources
+    assert verdict.related is False and verdict.expected_by_chance < 1
+
+
 def test_what_a_control_also_has_does_not_convict(search, tmp_path):
     plain, sharing = write_texts(tmp_path, plain=CHESS, sharing=(*FLOOD, *CHESS))
     findings = search(SUSPECT, SOURCE, control=plain)

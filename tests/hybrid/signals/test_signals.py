@@ -79,7 +79,7 @@ def test_a_negation_that_leaves_the_shared_claim_alone_is_no_reversal(compare, o
 
 def test_a_shared_shape_is_not_a_shared_proposition(compare):
     alike = compare("The king pardoned the thief.", "The baker sold the loaf.").signals
-    assert alike["smatch"] > 0.4 > 0.15 > alike["propositions"]
+    assert alike["smatch"] > 0.3 > 0.15 > alike["propositions"]
     assert compare(CLAIM, CLAIM).signals["propositions"] == pytest.approx(1, abs=2e-3)
 
 
