@@ -9,7 +9,7 @@ from quasiphrase.hybrid.reuse.ranking import Ranking
 
 _LEAST_OWN, _LEAST_IN_CONTEXT = -3.0, -1.5  # log-odds
 _CLOSE_GAPS, _WIDE_GAPS = (3, 4), (3, 60)
-_EVIDENCE = 0.0
+_EVIDENCE = 2.5
 _SUMMARY_PAIRS, _SUMMARY_RATIO = 3, 2.0
 _SUMMARY_MARGIN = 2.0  # mean gaps
 

@@ -5,6 +5,7 @@ languages, topic and style. The highest of many chance scores fall away by regul
 lets the runners-up predict the best match. How far the real one exceeds that is its *lead*.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -16,18 +17,18 @@ from scipy.special import ndtri
 DEPTH = 8
 """How many matches of each sentence the estimate needs."""
 
-# The last of the finalists are seldom the true seventh and eighth, and would widen the spread.
-_FIRST_CHANCE_RANK, _LAST_CHANCE_RANK = 3, 6
-# In a short source the best of a poor lot stands out. A score of 1% is never evidence.
-_LOWEST_LEVEL = -4.6
+# The last of the finalists are seldom the true sixth to eighth.
+_FIRST_CHANCE_RANK, _LAST_CHANCE_RANK = 3, 5
+# In a short source the best of a poor lot stands out. A score of 2% is never evidence.
+_LOWEST_LEVEL = -4.0
 # The spread of log-odds that is assumed until a text has enough runners-up to measure it.
 _USUAL_SPREAD, _USUAL_WEIGHT = 1.1, 2.0
-_STEP_OF_SPREAD, _TAIL_SHAPE = 0.35, 0.1
+_LEAST_HAZARD, _TAIL_SHAPE = 2.5, 0.02
 
 
 @dataclass(frozen=True)
 class Background:
-    """For each suspect sentence, the log-odds of its usual best match by chance."""
+    """For each suspect sentence, the log-odds of its likeliest best match by chance."""
 
     levels: NDArray[np.float64]
     step: float
@@ -46,18 +47,32 @@ class Background:
         # Where the highest of that many normal draws are expected to lie (Blom's formula).
         usual = -ndtri((np.arange(1, depth + 1) - 0.375) / (sources + 0.25))
         runners_up, places = table[:, _FIRST_CHANCE_RANK - 1 :], usual[_FIRST_CHANCE_RANK - 1 :]
-        gaps = -np.diff(runners_up)
-        usual_gaps = (-np.diff(places) * ~np.isnan(gaps)).sum()
-        spread = (np.nansum(gaps) + _USUAL_WEIGHT * _USUAL_SPREAD) / (usual_gaps + _USUAL_WEIGHT)
+        spread = _spread(-np.diff(table[:, 1:]), -np.diff(usual[1:]))
         estimates = runners_up + spread * (usual[0] - places)
         counts = (~np.isnan(estimates)).sum(axis=1)
         means = np.nansum(estimates, axis=1) / np.maximum(counts, 1)
-        levels = np.where(counts > 0, means, _LOWEST_LEVEL).clip(_LOWEST_LEVEL)
-        return cls(levels, _STEP_OF_SPREAD * float(spread), bool(counts.any()))
+        # The more draws, the less the highest varies: by the normal's hazard rate at that height.
+        hazard = (usual[0] + math.sqrt(usual[0] ** 2 + 4)) / 2
+        step = float(spread / max(hazard, _LEAST_HAZARD))
+        likeliest = means - np.euler_gamma * step
+        levels = np.where(counts > 0, likeliest, _LOWEST_LEVEL).clip(_LOWEST_LEVEL)
+        return cls(levels, step, bool(counts.any()))
 
     def lead(self, query: int, logit: float) -> float:
         """Return by how many steps a match stands above its sentence's chance level."""
         return (logit - float(self.levels[query])) / self.step
+
+
+def _spread(gaps: NDArray[np.float64], usual_gaps: NDArray[np.float64]) -> float:
+    """Return the spread that the gaps below some rank imply.
+
+    True matches widen the first gaps and missed candidates the last, so the least estimate is the
+    best, once each has been given its standard error.
+    """
+    counts = (~np.isnan(gaps)).sum(axis=0)
+    widths = np.nansum(gaps, axis=0) * (1 + 1 / np.sqrt(np.maximum(counts, 1)))
+    spreads = (widths + _USUAL_WEIGHT * _USUAL_SPREAD) / (counts * usual_gaps + _USUAL_WEIGHT)
+    return float(min(spreads, default=_USUAL_SPREAD))
 
 
 def chance_of(leads: ArrayLike) -> NDArray[np.float64]:

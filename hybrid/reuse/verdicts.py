@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammainc
 
 from quasiphrase.data.document import Document, Sentence
@@ -13,9 +14,11 @@ from quasiphrase.hybrid.reuse import passages
 from quasiphrase.hybrid.reuse.chance import Null
 from quasiphrase.hybrid.reuse.ranking import Candidate, Ranking
 
-# Evidence is minus the log of a chance probability. A shared topic can raise a count, but
-# seldom makes a run, so a count must show more.
-_RUN_ENOUGH, _COUNT_ENOUGH = 3.5, 5.0
+# Evidence is minus the log of a chance probability. The stock phrases of a shared topic raise a
+# count, but seldom make a run, so a count must show far more.
+_RUN_ENOUGH, _COUNT_ENOUGH = 3.5, 14.0
+_COUNT_NOTABLE = 5.0  # From here on, it also counts if the matches lie close together.
+_NEAR_SHARE, _MOST_PLACED = 0.01, 300
 _FEWEST_SUSPECT_SENTENCES, _FEWEST_SOURCE_SENTENCES = 5, 3
 _FEWEST_SCATTERED = 3
 _MISJUDGED = 2.0  # A count must convince even if chance gives this many times our estimate.
@@ -33,11 +36,18 @@ class Case:
     run_evidence: float = 0.0
     count_evidence: float = 0.0
     best_logit: float = -np.inf
+    crowding_evidence: float = 0.0
 
     @property
     def convinces(self) -> bool:
         """Whether either kind of evidence is enough."""
-        return self.run_evidence >= _RUN_ENOUGH or self.count_evidence >= _COUNT_ENOUGH
+        scattered = self.count_evidence + self.crowding_evidence
+        return self.run_evidence >= _RUN_ENOUGH or scattered >= _COUNT_ENOUGH
+
+    @property
+    def crowded(self) -> bool:
+        """Whether the count convinces only because the matches lie close together."""
+        return self.convinces and self.count_evidence < _COUNT_ENOUGH
 
 
 def judge(
@@ -89,14 +99,41 @@ def _case(ranking: Ranking, null: Null, candidates: Sequence[Candidate], quoted:
     runs = (passages.one_to_one(run) for run in passages.chain(ranking, candidates))
     weighed = [(passages.evidence(ranking, run), len(run)) for run in runs if len(run) > 1]
     run_evidence, run_length = max(weighed, default=(0.0, 0))
-    logits = np.sort([candidate.logit for candidate in passages.one_to_one(candidates)])[::-1]
+    pairs = sorted(passages.one_to_one(candidates), key=lambda candidate: -candidate.logit)
+    logits = np.array([candidate.logit for candidate in pairs])
     # The Poisson probability of k matches or more, at the strength of the k-th.
     counts = np.arange(1, len(logits) + 1)
-    chances = gammainc(counts, _MISJUDGED * null.expected(logits))[_FEWEST_SCATTERED - 1 :]
-    count_evidence = -float(np.log(max(chances.min(initial=1.0), 1e-300)))
+    by_chance = _MISJUDGED * null.expected(logits)
+    surprises = _surprise(gammainc(counts, by_chance))[_FEWEST_SCATTERED - 1 :]
+    count_evidence, crowding = float(surprises.max(initial=0)), 0.0
+    if count_evidence >= _COUNT_NOTABLE:
+        likely = counts[counts > by_chance].max()
+        crowding = _crowding(ranking, pairs[: min(likely, _MOST_PLACED)])
     strong = len({candidate.suspect for candidate in candidates if candidate.logit >= null.strong})
     best = float(logits.max(initial=-np.inf))
-    return Case(strong, quoted, run_length, run_evidence, count_evidence, best)
+    return Case(strong, quoted, run_length, run_evidence, count_evidence, best, crowding)
+
+
+def _crowding(ranking: Ranking, pairs: Sequence[Candidate]) -> float:
+    """Return the evidence that some pairs lie nearer together, in both texts, than by luck."""
+    near, chance = np.ones((len(pairs), len(pairs)), dtype=bool), 1.0
+    for side, places, gap in (
+        (ranking.suspect, [pair.suspect for pair in pairs], passages.SUSPECT_GAP),
+        (ranking.source, [pair.source for pair in pairs], passages.SOURCE_GAP),
+    ):
+        documents = {side.sentences[place].document for place in places}
+        length = sum(sentence.document in documents for sentence in side.sentences)
+        reach = max(gap, _NEAR_SHARE * length)
+        addresses = np.array([side.addresses[place] for place in places])
+        near &= np.abs(addresses[:, None] - addresses) <= reach
+        chance *= min(1.0, 2 * reach / length)
+    neighbours = int(near.sum(axis=1).max()) - 1
+    anywhere = len(pairs) * gammainc(neighbours, (len(pairs) - 1) * chance) if neighbours else 1.0
+    return max(0.0, float(_surprise(anywhere)))
+
+
+def _surprise(chances: ArrayLike) -> NDArray[np.float64]:
+    return -np.log(np.maximum(chances, 1e-300))
 
 
 def _reason(case: Case, expected: float) -> str:
@@ -105,6 +142,8 @@ def _reason(case: Case, expected: float) -> str:
     parts = [f"{matches}, where chance would give {by_chance}."]
     if case.run_evidence >= _RUN_ENOUGH:
         parts.append(f"A run of {case.run_length:,} matching sentences is beyond chance.")
+    elif case.crowded:
+        parts.append("These and weaker ones lie closer together than chance would put them.")
     elif case.strong and not case.convinces:
         parts.append("That is not enough to show a tie.")
     if case.quoted:

@@ -13,7 +13,9 @@ from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 ENOUGH_WEIGHT = 9.0
 """The summed rarity of three or four ordinary content words."""
-REFERENCE_SHORTFALL, FOREIGN_SHORTFALL = 0.7, 0.55
+UNTELLING = 0.7
+"""The shortfall of a reference, and of a foreign sentence that shares no word."""
+ENOUGH_SHARED = 0.7
 MOST_PROSE_WORDS = 3
 FOREIGN_SHARE, UNKNOWN_WEIGHT = 0.6, 3.5
 STEM_LETTERS = 5
@@ -54,11 +56,12 @@ def _shortfall(pair: Pair) -> float:
     one, other = pair.suspect, pair.source
     shortfall = max(0.0, 1 - substance(pair) / ENOUGH_WEIGHT)
     if one.view(_is_reference) or other.view(_is_reference):
-        return max(shortfall, REFERENCE_SHORTFALL)
+        return max(shortfall, UNTELLING)
     if one.view(_is_foreign) or other.view(_is_foreign):
         ours, theirs = one.view(_stems), other.view(_stems)
         shared = sum(ours[stem] for stem in ours.keys() & theirs.keys())
-        return max(shortfall, FOREIGN_SHORTFALL * (1 - shared / ENOUGH_WEIGHT))
+        needed = max(ENOUGH_WEIGHT, ENOUGH_SHARED * min(sum(ours.values()), sum(theirs.values())))
+        return max(shortfall, UNTELLING * (1 - shared / needed))
     return shortfall
 
 
