@@ -1,10 +1,15 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import gumbel_r
 from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING, write_texts
 
+from quasiphrase.hybrid.reuse import verdicts
 from quasiphrase.hybrid.reuse.background import Background, chance_of
+from quasiphrase.hybrid.reuse.ranking import Candidate
 from quasiphrase.hybrid.reuse.scripture import Scripture
 
 PSALM = (
@@ -19,11 +24,38 @@ SUSPECT = (*GARDENING[:5], *FLOOD_RETOLD, *GARDENING[5:])
 @pytest.mark.parametrize(("scale", "shift", "sources"), [(0.3, -2, 400), (1.5, 3, 30)])
 def test_the_background_is_recovered_on_any_scale(scale, shift, sources):
     scores = np.random.default_rng(0).normal(shift, scale, (1500, sources))
-    usual_best = scores.max(axis=1).mean()
-    scores[:500, 0] += 30 * scale  # True matches must not move it.
+    likeliest, step = gumbel_r.fit(scores.max(axis=1))
+    scores[:500, :2] += [30 * scale, 20 * scale]  # True matches must not move it.
     background = Background.fit(np.sort(scores)[:, -8:].tolist(), sources)
-    assert 0.3 < background.step / scale < 0.4
-    assert background.levels[500:].mean() == pytest.approx(usual_best, abs=scale / 5)
+    assert background.step == pytest.approx(step, rel=0.15)
+    assert background.levels[500:].mean() == pytest.approx(likeliest, abs=scale / 5)
+
+
+def test_a_long_source_is_not_expected_to_give_far_more_than_it_does():
+    scores = np.random.default_rng(0).standard_normal((1000, 10_000), dtype=np.float32)
+    finalists = np.partition(scores, -8)[:, -8:]
+    finalists[:, :3][finalists[:, :3] < 3.3] -= 1  # The first ranking misses some runners-up.
+    background = Background.fit(finalists.tolist(), 10_000)
+    rare = np.quantile(scores.max(axis=1), 0.98)
+    assert 10 < chance_of((rare - background.levels) / background.step).sum() < 80
+
+
+@pytest.mark.parametrize(("stride", "related"), [(4, True), (100, False)])
+def test_a_modest_count_convicts_only_if_its_matches_crowd_together(stride, related):
+    length = 2000
+    sentences = [SimpleNamespace(document="a")] * length
+    side = SimpleNamespace(addresses=range(length), sentences=sentences)
+    ranking = SimpleNamespace(suspect=side, source=side, rows=[()] * length)
+    null = SimpleNamespace(expected=lambda logits: np.full(len(logits), 0.5), strong=0)
+
+    def match(number):
+        text = SimpleNamespace(text=str(number))
+        places = number * stride, length - 1 - 2 * number * stride
+        return Candidate(*places, (), SimpleNamespace(suspect=text, source=text), 1, 6, 0)
+
+    case = verdicts._case(ranking, null, [match(number) for number in range(7)], 0)
+    assert case.run_evidence == 0 and 5 < case.count_evidence < 14
+    assert case.convinces is related
 
 
 @given(st.floats(-100, 100), st.floats(0, 100))
