@@ -2,7 +2,7 @@
 
     python benchmarks/run_all.py DATA [NAME]... [--update]
 
-With no name, all of them run, which takes hours on two cores. `performance` names the three of
+With no name, all of them run, which takes hours on two cores. `performance` names those of
 speed and scale, whose tables --update writes into docs/performance.md. Scripts that fit the
 shipped weights are not benchmarks, and are never run here.
 """
@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
-PERFORMANCE = ("speed", "shelf", "million_vectors")
+PERFORMANCE = ("speed", "precision", "shelf", "million_vectors")
 OTHERS = (
     "two_books",
     "readers",
@@ -26,6 +26,7 @@ OTHERS = (
     "links",
     "changes",
     "pan",
+    "verdicts",
     "report_size",
     "results",
 )

@@ -5,13 +5,26 @@ from pathlib import Path
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Corpus
-from quasiphrase.data.storage.manifest import is_index
+from quasiphrase.data.storage.manifest import is_index, read_manifest
 from quasiphrase.hybrid.shelf.copies import own_copies, without_own_copies
 from quasiphrase.hybrid.shelf.editions import editions
 from quasiphrase.hybrid.shelf.elsewhere import with_elsewhere
 from quasiphrase.parsers.service import AnalysisService
 
-__all__ = ["editions", "gather", "is_index", "own_copies", "with_elsewhere", "without_own_copies"]
+__all__ = [
+    "editions",
+    "gather",
+    "indexed_sentences",
+    "is_index",
+    "own_copies",
+    "with_elsewhere",
+    "without_own_copies",
+]
+
+
+def indexed_sentences(index: Path) -> int:
+    """Return how many sentences an index holds."""
+    return read_manifest(index).sentences
 
 
 def gather(

@@ -65,9 +65,9 @@ class Profile:
         return self._views[work]
 
     def forget(self) -> None:
-        """Drop its graphs and views, which are most of its size. They return when next needed."""
+        """Drop its graphs, forms and views, which are most of its size, until next needed."""
         self._views.clear()
-        for name in ("tree", "amr"):
+        for name in ("tree", "amr", "forms", "grams"):
             vars(self).pop(name, None)
 
     @cached_property

@@ -196,6 +196,8 @@ class _Inquiry:
         if channel.name not in self._surveys:
             space = channel.space(self._sources)
             self._surveys[channel.name] = Survey(channel, space, self._queries, self._languages)
+            for profile in self._sources[KEPT_PROFILES:]:
+                profile.forget()
         return self._surveys[channel.name]
 
     @cached_property

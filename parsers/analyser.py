@@ -1,5 +1,6 @@
 """Analyses sentences: tokens, tree, vectors and meaning graph, from one encoder pass."""
 
+import gc
 import hashlib
 import os
 from collections import defaultdict
@@ -100,6 +101,13 @@ class Analyser:
         with self._encoder.start([utterance.text for utterance in utterances]) as encodings:
             inputs, vectors = zip(*self._steps(utterances, encodings), strict=True)
         return [item for step in inputs for item in step], np.concatenate(vectors)
+
+    def unload(self) -> None:
+        """Free the models' memory. They load again when next needed."""
+        self._tagger = Tagger()
+        for name in ("_encoder", "_other_encoder", "parser"):
+            vars(self).pop(name, None)
+        gc.collect()
 
     def _steps(
         self, utterances: Sequence[Utterance], encodings: Iterator[Encoding]

@@ -12,6 +12,9 @@ from quasiphrase.hybrid.reuse.sides import Side, join, with_analyses
 from quasiphrase.parsers.corpus import ReadOptions, read_corpus
 from quasiphrase.parsers.service import AnalysisService
 
+UNLOAD_FROM = 15_000
+"""A search of so many sentences needs the models' memory, and takes far longer than a reload."""
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -57,6 +60,9 @@ class Texts:
         corpora = self._suspect, self._source, self._control
         analyses = service.analyse([s for corpus in corpora for s in corpus.sentences])
         suspect, source, control = with_analyses(corpora, analyses)
+        indexed = sum(collection.indexed_sentences(index) for index in self._indexes)
+        if len(analyses) + indexed > UNLOAD_FROM:
+            service.analyser.unload()
         if self._indexes:
             shelf = collection.gather(self._indexes, suspect.corpus, suspect.analyses, service)
             source = join(source, Side(*shelf))

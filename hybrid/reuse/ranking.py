@@ -90,6 +90,7 @@ class Searcher:
         field = Context(anchors)
         support = [pool.support(query, field) for query in range(len(suspect.sentences))]
         pool.add(search.compare(list(pool.proposals(support))))
+        del search  # Its shortlist channels are most of the memory in use.
         rows = [pool.row(query, values, self.use_context) for query, values in enumerate(support)]
         return Ranking(suspect, source, rows, pool.background, anchors, repeats.own_place)
 

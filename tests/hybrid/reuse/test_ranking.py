@@ -3,7 +3,7 @@ import json
 from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING, write_texts
 
 from quasiphrase import Matcher, find
-from quasiphrase.hybrid.reuse import saved_search
+from quasiphrase.hybrid.reuse import inputs, saved_search
 from quasiphrase.hybrid.reuse.context import Anchor, Context
 
 SOURCE = (*CHESS[:3], *FLOOD, *CHESS[3:])
@@ -11,6 +11,16 @@ SOURCE = (*CHESS[:3], *FLOOD, *CHESS[3:])
 
 def best_for(findings, text):
     return next(m for m in findings.matches if m.suspect.text == text and m.rank == 1)
+
+
+def test_the_models_return_after_a_large_search_has_unloaded_them(tmp_path, monkeypatch):
+    monkeypatch.setattr(inputs, "UNLOAD_FROM", 3)
+    matcher = Matcher(cache=False)
+    paths = write_texts(tmp_path, suspect=FLOOD_RETOLD, source=FLOOD)
+    first = find(*paths, matcher=matcher)
+    assert "_encoder" not in vars(matcher._searcher.service.analyser)
+    again = find(*paths, matcher=matcher)
+    assert [match.score for match in again.matches] == [match.score for match in first.matches]
 
 
 def test_support_peaks_between_two_anchors_and_needs_strong_ones():
