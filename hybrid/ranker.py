@@ -125,7 +125,7 @@ class Ranker:
         if not self.search:
             return bases, terms
         marks = [name for name, curve in self.search.curves.items() if curve.search_only]
-        in_search = ~np.isnan(table.select(marks).values).all(axis=1)
+        in_search = np.count_nonzero(~np.isnan(table.select(marks).values), axis=1) > 0
         alone, found = (own.select(self.names) for own in (terms, self.search._own_terms(table)))
         values = np.nan_to_num(np.where(in_search[:, None], found.values, alone.values))
         return np.where(in_search, self.search.base, bases), SignalTable(self.names, values)
