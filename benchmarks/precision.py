@@ -26,8 +26,9 @@ GRAPH_SETS = GOLD_SETS[:2]
 def figures(data: Path, names: list[str], precision: str) -> Iterator[float]:
     """Yield the ranker's figure on each pair set, and then the parser's Smatch."""
     service, engine = AnalysisService(AnalysisSettings(precision=precision)), Engine()
+    sets = RankerData(data)
     for name in names:
-        rows = RankerData(data).pairs(name, "test")
+        rows = sets.pairs(name, "test")
         texts = [text for row in rows for text in (row.sentence1, row.sentence2)]
         analyses = service.analyse_utterances(utterances(texts, PAIR_SETS[name][0]))
         table = engine.measure(list(zip(analyses[::2], analyses[1::2], strict=True)))

@@ -44,6 +44,11 @@ class Pair:
         return {link.suspect: link.source for link in reversed(self.links)}
 
     @cached_property
+    def linked(self) -> tuple[set[int], set[int]]:
+        """The suspect's tokens that have a link, and the source's."""
+        return set(self.partners), {link.source for link in self.links}
+
+    @cached_property
     def closeness(self) -> float:
         """How nearly the two use the same key words, negations apart, from 0 to 1.
 

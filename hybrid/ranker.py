@@ -121,14 +121,16 @@ class Ranker:
         The signals that remain stand in for a missing one: each term grows by the part of the
         missing term that it predicted in training.
         """
-        bases, terms = np.full(len(table.values), self.base), self._own_terms(table)
         if not self.search:
-            return bases, terms
+            return np.full(len(table.values), self.base), self._own_terms(table)
         marks = [name for name, curve in self.search.curves.items() if curve.search_only]
         in_search = np.count_nonzero(~np.isnan(table.select(marks).values), axis=1) > 0
-        alone, found = (own.select(self.names) for own in (terms, self.search._own_terms(table)))
-        values = np.nan_to_num(np.where(in_search[:, None], found.values, alone.values))
-        return np.where(in_search, self.search.base, bases), SignalTable(self.names, values)
+        terms = np.zeros((len(table.values), len(self.names)))
+        for ranker, rows in ((self, ~in_search), (self.search, in_search)):
+            if rows.any():
+                own = ranker._own_terms(SignalTable(table.names, table.values[rows]))
+                terms[rows] = np.nan_to_num(own.select(self.names).values)
+        return np.where(in_search, self.search.base, self.base), SignalTable(self.names, terms)
 
     def _own_terms(self, table: SignalTable) -> SignalTable:
         values = table.select(list(self.curves)).values

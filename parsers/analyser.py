@@ -73,7 +73,7 @@ class Analyser:
         """The AMR parser in use."""
         choice = self.settings.parser
         if not choice or choice.endswith(builtin.SUFFIX):
-            return builtin.BuiltinParser(Path(choice) if choice else None, self.lexicon)
+            return builtin.BuiltinParser(Path(choice) if choice else None, lambda: self.lexicon)
         from quasiphrase.parsers.amr.choice import load_parser
 
         return load_parser(choice, self.settings.device)

@@ -83,8 +83,9 @@ class ConceptSimilarity:
 
     def _encode(self, labels: Iterable[str]) -> None:
         if new := list({self._word(label) for label in labels}.difference(self._vectors)):
-            for word, encoding in zip(new, self._encoder.encode(new), strict=True):
-                self._vectors[word] = encoding.vector
+            with self._encoder.start(new) as encodings:
+                for word, encoding in zip(new, encodings, strict=True):
+                    self._vectors[word] = encoding.vector
 
     def _matrix(self, first: tuple[str, ...], second: tuple[str, ...]) -> Floats:
         if not first or not second:

@@ -1,35 +1,34 @@
 """The words that negate a clause."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from quasiphrase.data.analysis import Token
 
-NEGATORS = MappingProxyType(
+
+def _word_sets(lists: Mapping[str, str]) -> Mapping[str, frozenset[str]]:
+    return MappingProxyType({code: frozenset(words.split()) for code, words in lists.items()})
+
+
+NEGATORS = _word_sets(
     {
-        language: frozenset(words.split())
-        for language, words in {
-            "en": "not n't nt no never none nothing nobody nowhere neither without cannot "
-            "hardly scarcely",
-            "fr": "ne n' pas jamais rien aucun aucune nul nulle sans non",
-            "pt": "não nao nunca jamais nada ninguém nenhum nenhuma sem",
-            "es": "no nunca jamás nada nadie ningún ninguno ninguna sin",
-            "it": "non mai niente nulla nessuno nessun nessuna senza",
-            "de": "nicht nie niemals nichts niemand kein keine keinen keinem keiner ohne",
-        }.items()
+        "en": "not n't nt no never none nothing nobody nowhere neither without cannot "
+        "hardly scarcely",
+        "fr": "ne n' pas jamais rien aucun aucune nul nulle sans non",
+        "pt": "não nao nunca jamais nada ninguém nenhum nenhuma sem",
+        "es": "no nunca jamás nada nadie ningún ninguno ninguna sin",
+        "it": "non mai niente nulla nessuno nessun nessuna senza",
+        "de": "nicht nie niemals nichts niemand kein keine keinen keinem keiner ohne",
     }
 )
-IMPLIED_DENIALS = MappingProxyType(
+IMPLIED_DENIALS = _word_sets(
     {
-        language: frozenset(words.split())
-        for language, words in {
-            "en": "fail failure lack refuse refusal deny unable cease absence absent",
-            "fr": "échouer manquer refuser refus nier incapable cesser absence absent",
-            "pt": "falhar faltar falta recusar negar incapaz cessar ausência ausente",
-            "es": "fallar faltar falta rehusar negar incapaz cesar ausencia ausente",
-            "it": "fallire mancare rifiutare negare incapace cessare assenza assente",
-            "de": "scheitern fehlen weigern leugnen unfähig aufhören mangel abwesend",
-        }.items()
+        "en": "fail failure lack refuse refusal deny unable cease absence absent",
+        "fr": "échouer manquer refuser refus nier incapable cesser absence absent",
+        "pt": "falhar faltar falta recusar negar incapaz cessar ausência ausente",
+        "es": "fallar faltar falta rehusar negar incapaz cesar ausencia ausente",
+        "it": "fallire mancare rifiutare negare incapace cessare assenza assente",
+        "de": "scheitern fehlen weigern leugnen unfähig aufhören mangel abwesend",
     }
 )
 """Lemmas that can stand for a negation: ``failed to see`` keeps the claim of ``did not see``."""

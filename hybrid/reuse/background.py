@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
 DEPTH = 8
-"""How many matches of each sentence the estimate needs."""
+"""How many matches of each sentence to score, so that its first five can be trusted."""
 
 # The last of the finalists are seldom the true sixth to eighth.
 _FIRST_CHANCE_RANK, _LAST_CHANCE_RANK = 3, 5

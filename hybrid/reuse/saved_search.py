@@ -9,12 +9,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-import msgpack
 from threadpoolctl import threadpool_limits
 
 from quasiphrase import __version__
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.progress import Advance
+from quasiphrase.data.storage import codec
 from quasiphrase.hybrid.comparison import Comparison, WordLink
 from quasiphrase.hybrid.engine import Engine
 from quasiphrase.hybrid.search import Search
@@ -84,7 +84,7 @@ class SavedSearch:
         return scored
 
     def _unpack(self, saved: bytes) -> Scored:
-        rows = msgpack.Unpacker(gzip.GzipFile(fileobj=BytesIO(saved)), use_list=False)
+        rows = codec.unpack_each(gzip.GzipFile(fileobj=BytesIO(saved)))
         return {
             (query, source): Comparison(
                 self._queries[query],
@@ -101,17 +101,17 @@ class SavedSearch:
 
 def _pack(scored: Scored) -> bytes:
     """Compress a row at a time: unpacked, those of two long books are hundreds of megabytes."""
-    packer, packed = msgpack.Packer(default=lambda number: number.item()), BytesIO()
+    packed = BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=1) as file:
         for pair, c in scored.items():
             row = (*pair, dict(c.signals), dict(c.contributions), c.wording, c.links, c.node_pairs)
-            file.write(packer.pack(row))
+            file.write(codec.pack(row))
     return packed.getvalue()
 
 
 def _content(analysis: Analysis) -> bytes:
     graph = analysis.parse.graph
-    return msgpack.packb(
+    return codec.pack(
         (
             analysis.text,
             analysis.language,
@@ -119,8 +119,7 @@ def _content(analysis: Analysis) -> bytes:
             analysis.vector.tobytes(),
             analysis.word_vectors.tobytes(),
             graph and (graph.concepts, graph.edges, graph.attributes, graph.root, graph.spans),
-        ),
-        default=lambda number: number.item(),
+        )
     )
 
 

@@ -21,8 +21,8 @@ def _unlinked_names(side: Profile, linked: set[int], other: Profile) -> int:
 def _names(pair: Pair) -> float | None:
     if not (pair.suspect.tree and pair.source.tree):
         return None
-    ours = _unlinked_names(pair.suspect, set(pair.partners), pair.source)
-    theirs = _unlinked_names(pair.source, {link.source for link in pair.links}, pair.suspect)
+    ours = _unlinked_names(pair.suspect, pair.linked[0], pair.source)
+    theirs = _unlinked_names(pair.source, pair.linked[1], pair.suspect)
     return pair.closeness * _changed(ours, theirs)
 
 

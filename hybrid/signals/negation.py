@@ -49,8 +49,8 @@ def _negation(pair: Pair) -> float | None:
         return None
     if not _extra_negations(pair):
         return 0.0
-    ours = _unanswered(pair.suspect, set(pair.partners), pair.source)
-    theirs = _unanswered(pair.source, {link.source for link in pair.links}, pair.suspect)
+    ours = _unanswered(pair.suspect, pair.linked[0], pair.source)
+    theirs = _unanswered(pair.source, pair.linked[1], pair.suspect)
     return pair.closeness * (max(ours, theirs) > _opposites(pair))
 
 

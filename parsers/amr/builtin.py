@@ -1,7 +1,7 @@
 """Our own parser: small enough to read whole books on a laptop."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib import resources
 from itertools import islice
@@ -28,7 +28,8 @@ def shipped_weights() -> Path:
 class BuiltinParser:
     """Parses with the shipped weights, or with a file from `quasiphrase train-parser`."""
 
-    def __init__(self, path: Path | None = None, lexicon: Lexicon | None = None) -> None:
+    def __init__(self, path: Path | None = None, lexicon: Callable[[], Lexicon] = Lexicon) -> None:
+        """*lexicon* is called only when there is something to parse."""
         self._path, self._lexicon = path or shipped_weights(), lexicon
 
     @cached_property
@@ -58,7 +59,7 @@ class BuiltinParser:
         from quasiphrase.parsers.amr.words import WordReader
 
         model = Model.load(self._path)
-        return WordReader(model.lists, self._lexicon), Decoder(model.network, model.vocabulary)
+        return WordReader(model.lists, self._lexicon()), Decoder(model.network, model.vocabulary)
 
 
 def _result(
