@@ -34,6 +34,8 @@ class QuantisedNetwork:
             weights.get_tensor("embeddings.position_embeddings.weight")
             + weights.get_tensor("embeddings.token_type_embeddings.weight")[0]
         )
+        # For a program that loaded the runtime before quasiphrase could turn telemetry off.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # The runtime would fuse each sum and normalisation into an operator that is slower.

@@ -4,6 +4,7 @@
 does the same and keeps its models loaded between calls.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,10 @@ from quasiphrase.errors import QuasiphraseError
 if TYPE_CHECKING:
     from quasiphrase.api import Matcher, Pair, compare, find, score
     from quasiphrase.hybrid.findings import Findings
+
+# These libraries report to their makers unless told otherwise before they load. Every process of
+# ours, a cluster's worker too, passes here first.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 __version__ = "0.1.0"
 __all__ = ["Findings", "Matcher", "Pair", "QuasiphraseError", "compare", "find", "score"]
