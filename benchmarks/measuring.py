@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from quasiphrase.cores import usable_cores
 from quasiphrase.data.home import HOME_VARIABLE, home
 
 _POLL_SECONDS = 0.05
@@ -88,7 +89,7 @@ def hardware() -> str:
         found = [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16") if flag in described]
         features = f" ({', '.join(found)})" if found else ""
     return (
-        f"{os.cpu_count()} cores of {processor}{features}, "
+        f"{usable_cores()} cores of {processor}{features}, "
         f"{psutil.virtual_memory().total / 1e9:.0f} GB of memory, "
         f"{platform.system()}, Python {platform.python_version()}"
     )

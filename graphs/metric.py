@@ -1,6 +1,5 @@
 """The one interface of every graph metric."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from quasiphrase.cores import usable_cores
 from quasiphrase.errors import ConfigError
 from quasiphrase.graphs.grading import Matrix
 from quasiphrase.graphs.graph import Graph
@@ -67,7 +67,7 @@ class Metric(ABC):
                 graded = self._grade(block)
             else:
                 graded = _checked(matrices[start : start + _BLOCK], block)
-            results += self._match_block(block, graded, workers or _cores())
+            results += self._match_block(block, graded, workers or usable_cores())
         return results
 
     def _grade(self, pairs: Sequence[Pair]) -> Sequence[Matrix] | None:
@@ -136,8 +136,3 @@ def _checked(matrices: Sequence[Matrix], pairs: Sequence[Pair]) -> Sequence[Matr
         if np.shape(matrix) != shape:
             raise ConfigError(f"A matrix has shape {np.shape(matrix)}; its graphs need {shape}.")
     return matrices
-
-
-def _cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1

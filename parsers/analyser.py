@@ -2,7 +2,6 @@
 
 import gc
 import hashlib
-import os
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from quasiphrase.cores import usable_cores
 from quasiphrase.data.analysis import Analysis, Parse, Token, Utterance
 from quasiphrase.parsers import models
 from quasiphrase.parsers.amr import builtin
@@ -42,7 +42,7 @@ class Analyser:
         self, settings: AnalysisSettings | None = None, threads: int | None = None
     ) -> None:
         self.settings = settings or AnalysisSettings()
-        self._threads = threads or os.cpu_count() or 1
+        self._threads = threads or usable_cores()
         self._tagger = Tagger()
 
     @cached_property

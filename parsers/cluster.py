@@ -119,5 +119,5 @@ def _check_versions(here: dict[str, str], wanted: dict[str, str]) -> None:
         if here.get(name) != version:
             raise ResourceError(
                 f"its {name} is {here.get(name)}, but this machine's is {version}. Install the "
-                "same release on every machine, and name one --device if only some have a GPU."
+                "same release on every machine."
             )

@@ -1,6 +1,5 @@
 """How alike two concepts of meaning graphs are, from the default encoder and the lexicon."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,6 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.cores import usable_cores
 from quasiphrase.parsers.encoders.default import DefaultEncoder
 from quasiphrase.parsers.lexicon.index import EntryIndex
 from quasiphrase.parsers.lexicon.lexicon import Entry, Lexicon
@@ -69,7 +69,7 @@ class ConceptSimilarity:
 
     @cached_property
     def _encoder(self) -> DefaultEncoder:
-        return DefaultEncoder(threads=os.cpu_count() or 1)
+        return DefaultEncoder(threads=usable_cores())
 
     @cached_property
     def _vague(self) -> Floats:

@@ -1,7 +1,6 @@
 """The choices that decide how sentences are analysed."""
 
 from dataclasses import dataclass
-from importlib import metadata
 
 from quasiphrase.errors import ConfigError
 from quasiphrase.parsers.models import DEFAULT_ENCODER
@@ -21,6 +20,7 @@ class AnalysisSettings:
     conllu: str | None = None
     """A file of dependency trees to use in place of spaCy's."""
     device: str = "auto"
+    """``auto`` is the CPU: no other device has been tested, so one is used only when named."""
     precision: str = "int8"
     """Of the default encoder on a CPU. A GPU always runs fp32."""
 
@@ -35,14 +35,11 @@ class AnalysisSettings:
 
 def resolve_device(device: str) -> str:
     """Return ``cpu``, ``cuda`` or ``mps``, refusing a device that this machine lacks."""
-    # Importing torch takes over a second, which a fully cached run should not pay.
-    if device == "cpu" or (device == "auto" and metadata.version("torch").endswith("+cpu")):
+    if device in ("auto", "cpu"):
         return "cpu"
     import torch
 
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-    if device == "auto":
-        return next((name for name, found in present.items() if found), "cpu")
     if not present[device]:
         raise ConfigError(f"PyTorch finds no {device} device on this machine. Use --device cpu.")
     return device

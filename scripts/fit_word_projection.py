@@ -8,13 +8,13 @@ The parser and the ranker read its output, so both must be fitted again afterwar
 import argparse
 import gzip
 import json
-import os
 import random
 import re
 from pathlib import Path
 
 import numpy as np
 
+from quasiphrase.cores import usable_cores
 from quasiphrase.parsers import encoders
 from quasiphrase.parsers.encoders.default import DefaultEncoder
 from quasiphrase.parsers.encoders.default_words import ASSET, WordProjection
@@ -42,7 +42,7 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
     texts = sample_texts(arguments.parse_args().data, random.Random(0))
-    encodings = DefaultEncoder(threads=os.cpu_count() or 1).encode(texts)
+    encodings = DefaultEncoder(threads=usable_cores()).encode(texts)
     states = [
         encoding.words([word.span() for word in WORD.finditer(text)]).meaning
         for text, encoding in zip(texts, encodings, strict=True)

@@ -1,13 +1,13 @@
 """From corpora to a parser: encode, align, count and train."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from quasiphrase.cores import usable_cores
 from quasiphrase.errors import InputError
 from quasiphrase.parsers.amr.builtin import shipped_weights
 from quasiphrase.parsers.amr.features import Featuriser
@@ -39,7 +39,7 @@ class Recipe:
         if data is None:
             return cls(own, Model.load(shipped_weights()).lists, epochs, seed)
         examples = standard_examples(data) + own
-        lists = compile_word_lists(data, DefaultEncoder(threads=os.cpu_count() or 1))
+        lists = compile_word_lists(data, DefaultEncoder(threads=usable_cores()))
         return cls(examples, lists, epochs, seed)
 
 

@@ -34,7 +34,7 @@ Device = Annotated[
     typer.Option(
         "--device",
         metavar="DEVICE",
-        help="Where the encoder runs: cpu, cuda, mps, or auto for a GPU if there is one.",
+        help="Where the encoder runs: cpu, which auto picks, or the untested cuda or mps.",
     ),
 ]
 Precision = Annotated[

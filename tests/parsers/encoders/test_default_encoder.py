@@ -80,9 +80,10 @@ def test_unknown_settings_are_refused():
         AnalysisSettings(device="tpu")
 
 
-def test_a_missing_device_is_refused_and_auto_falls_back(monkeypatch):
+def test_another_device_is_used_only_when_named_and_present(monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
-    monkeypatch.setattr("torch.backends.mps.is_available", lambda: False)
-    assert resolve_device("auto") == "cpu"
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
+    assert resolve_device(AnalysisSettings().device) == "cpu"
+    assert resolve_device("mps") == "mps"
     with pytest.raises(ConfigError, match="--device cpu"):
         resolve_device("cuda")
