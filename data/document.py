@@ -1,11 +1,14 @@
 """Documents and their sentences, with offsets into the text as it was read."""
 
+import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 
 Span = tuple[int, int]
+
+_SMALL_STEPS = re.compile(r"(?:(?:^|, )(?:§|Stanza|Verse|Paragraph) [\w.]+)+$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,12 +25,35 @@ class Location:
     """Where a sentence stands, as far as its file says."""
 
     chapter: str | None = None
+    """The whole path of divisions, as in ``Act V, Scene III`` or ``Chapter XI, § 138``."""
     page: str | None = None
     line: int | None = None
+    """Its first line, counted in the file unless `edition_line`."""
+    edition_line: bool = False
+    """Whether `line` is the number that the edition gives, and so is fit to cite."""
+    last_line: int | None = None
+    """The edition's number for its last line, if that is another."""
+
+    @property
+    def division(self) -> str | None:
+        """The path less its numbered sections, stanzas and verses, which an argument runs across.
+
+        >>> Location("Chapter XI, § 138").division
+        'Chapter XI'
+        """
+        return _SMALL_STEPS.sub("", self.chapter or "") or None
+
+    @property
+    def lines(self) -> str | None:
+        """Its lines in words, such as ``lines 94–96`` or ``file line 3101``."""
+        if self.line is None:
+            return None
+        if not self.edition_line:
+            return f"file line {self.line}"
+        return f"lines {self.line}–{self.last_line}" if self.last_line else f"line {self.line}"
 
     def __str__(self) -> str:
-        parts = (self.chapter, self.page and f"p. {self.page}", self.line and f"line {self.line}")
-        return ", ".join(part for part in parts if part)
+        return ", ".join(filter(None, (self.chapter, self.page and f"p. {self.page}", self.lines)))
 
 
 @dataclass(frozen=True)
@@ -41,6 +67,7 @@ class Document:
     author: str | None = None
     title: str | None = None
     date: str | None = None
+    """The date of the work or of its edition, never that of the file."""
     path: str | None = None
     """The file that held it, as given."""
     checksum: str | None = None
@@ -60,6 +87,14 @@ class Document:
     line: int | None = None
     """For a record, its line in the file."""
     translator: str | None = None
+    released: str | None = None
+    """When the e-text was released or the file was made."""
+    edition_lines: tuple[Region, ...] = field(default=(), repr=False)
+    """The lines that the edition numbers, each labelled with its number."""
+    speeches: tuple[Region, ...] = field(default=(), repr=False)
+    """Labelled with who speaks."""
+    verse: tuple[Region, ...] = field(default=(), repr=False)
+    """The stretches whose line ends are the poet's."""
 
     def omitted_words(self) -> dict[str, int]:
         """Count the words left out of matching, by kind."""
@@ -91,6 +126,15 @@ class Sentence:
     """``body``, or the editor's part that it lies in: ``notes``, ``index``, ``front``, ``back``."""
     foreign: str | None = None
     """Its own language, where that is not its document's."""
+    speaker: str | None = None
+    """Who says it, in a play or a dialogue."""
+    verse: bool = False
+    """Whether the line ends in `text` are the poet's, and so belong in a quotation."""
+
+    def quoted(self, line_break: str = "\n") -> str:
+        """Return `text` as it is quoted: prose on one line, and verse line by line."""
+        lines = (" ".join(line.split()) for line in self.text.splitlines())
+        return (line_break if self.verse else " ").join(filter(None, lines))
 
     def original_span(self, span: Span) -> Span:
         """Map a span of `clean` to the span of `text` that it came from."""

@@ -3,7 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any, TypeVar
 
 from quasiphrase.data.document import Corpus, Document, Location, Sentence
@@ -71,7 +71,7 @@ def _spread(items: Sequence[Item], count: int | None) -> Sequence[Item]:
 
 
 def _sample(sentence: Sentence) -> dict[str, Any]:
-    names = ("document", "start", "end", "text", "clean", "part", "foreign")
+    names = ("document", "start", "end", "text", "clean", "part", "foreign", "speaker", "verse")
     return {name: getattr(sentence, name) for name in names} | asdict(sentence.location)
 
 
@@ -116,7 +116,7 @@ def _omission_lines(found: dict[str, Any]) -> Iterator[str]:
 
 
 def _place(sample: dict[str, Any], name_document: bool) -> str:
-    location = Location(sample["chapter"], sample["page"], sample["line"])
+    location = Location(**{field.name: sample[field.name] for field in fields(Location)})
     where = [sample["document"] if name_document else "", str(location)]
     tags = [tag for tag in (sample["part"], sample["foreign"]) if tag and tag != "body"]
     place = ", ".join(filter(None, where)) or f"character {sample['start']:,}"

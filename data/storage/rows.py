@@ -4,7 +4,7 @@ The columns are the fields of `Document` and `Sentence`. So that every index sta
 release may add a field that has a default, but never drops one or changes what it means.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import fields, is_dataclass
 from types import UnionType
 from typing import Any, get_args, get_origin
@@ -57,7 +57,7 @@ def row_document(row: Row) -> Document:
     """Undo `document_row`."""
     values = {column: value for column, value in row.items() if column not in ("number", "file")}
     for column in _REGION_COLUMNS:
-        values[column] = tuple(Region(**region) for region in row.get(column, ()))
+        values[column] = tuple(Region(**region) for region in row.get(column) or ())
     return Document(**values)
 
 
@@ -73,6 +73,12 @@ def row_sentence(row: Row, names: Mapping[int, str]) -> Sentence:
     values["offsets"] = tuple(row["offsets"])
     values["location"] = Location(**row["location"])
     return Sentence(**values)
+
+
+def completed_sentence(row: Row, tei: Container[int]) -> Row:
+    """Bring up to date a row of the first release, in which only TEI's lines were the edition's."""
+    location = row["location"] | {"edition_line": row["document"] in tei}
+    return row | {"location": location, "verse": False}
 
 
 def analysis_row(analysis: Analysis) -> Row:

@@ -82,6 +82,9 @@ class ShardReader:
     def sentences(self, wanted: NDArray[np.int64] | None = None) -> Iterator[Row]:
         """Yield the rows of its sentences, or only those with these ascending numbers."""
         with self._open("sentences") as table:
+            current = "verse" in table.schema_arrow.names
+            formats = [] if current else self.documents(["number", "format"])
+            tei = {row["number"] for row in formats if row["format"] == "tei"}
             first = 0
             for group in range(table.num_row_groups):
                 end = first + table.metadata.row_group(group).num_rows
@@ -90,7 +93,8 @@ class ShardReader:
                     chosen = wanted[slice(*np.searchsorted(wanted, (first, end)))]
                 if len(chosen):
                     read = table.read_row_group(group, use_threads=False)
-                    yield from read.take(chosen - first).to_pylist()
+                    for row in read.take(chosen - first).to_pylist():
+                        yield row if current else rows.completed_sentence(row, tei)
                 first = end
 
     def sentence_counts(self) -> Counter[int]:

@@ -80,9 +80,11 @@ class Splitter:
                 document.language,
                 position=len(sentences),
                 offsets=offsets,
-                location=locator.locate(start),
+                location=locator.locate(start, end),
                 part=regions.label_at(document.parts, start) or regions.BODY,
                 foreign=self._foreign.foreign_language(clean),
+                speaker=regions.label_at(document.speeches, start),
+                verse=regions.region_at(document.verse, start) is not None,
             )
             sentences.append(sentence)
         return sentences
@@ -95,15 +97,18 @@ class _Locator:
         self._document = document
         self._line_ends = [match.start() for match in re.finditer("\n", document.text)]
 
-    def locate(self, offset: int) -> Location:
+    def locate(self, start: int, end: int) -> Location:
         document = self._document
-        return Location(
-            regions.label_at(document.chapters, offset),
-            regions.label_at(document.pages, offset),
-            document.line or self._line(offset),
-        )
+        chapter = regions.label_at(document.chapters, start)
+        page = regions.label_at(document.pages, start)
+        if first := regions.label_at(document.edition_lines, start):
+            last = int(regions.label_at(document.edition_lines, end - 1) or first)
+            return Location(chapter, page, int(first), True, last if last > int(first) else None)
+        return Location(chapter, page, self.file_line(start))
 
-    def _line(self, offset: int) -> int | None:
+    def file_line(self, offset: int) -> int | None:
+        if self._document.line:
+            return self._document.line
         lines_before = bisect_right(self._line_ends, offset)
         if not self._document.extracted:
             return lines_before + 1
@@ -164,5 +169,5 @@ def _check_length(span: Span, limit: int, document: Document) -> None:
         raise LimitError(
             f"one sentence has {length:,} characters, and the limit is {limit:,}; divide it",
             document.path or document.name,
-            _Locator(document).locate(span[0]).line,
+            _Locator(document).file_line(span[0]),
         )

@@ -32,6 +32,9 @@ class Role:
     chapter: str | None = None
     page: str | None = None
     line: str | None = None
+    """The line of the file on which it begins."""
+    edition_line: str | None = None
+    verse: bool = False
 
 
 INLINE, BLOCK, SKIP = Role(), Role(PARAGRAPH), Role(skip=True)
@@ -55,6 +58,8 @@ class TextBuilder:
         self._parts: list[Region] = []
         self._chapters: list[Region] = []
         self._lines: list[Region] = []
+        self._edition_lines: list[Region] = []
+        self._verse: list[Region] = []
         self._pages: list[tuple[int, str | None]] = []
 
     def add(self, root: Element) -> None:
@@ -81,6 +86,8 @@ class TextBuilder:
             chapters=_innermost(tight(self._chapters)),
             pages=regions.successive(self._pages, len(text)),
             lines=_innermost(tight(self._lines)),
+            edition_lines=_innermost(tight(self._edition_lines)),
+            verse=regions.flatten(tight(self._verse)),
         )
 
     def _visit(self, element: Element, role: Role, depth: int, verbatim: bool) -> None:
@@ -125,6 +132,8 @@ class TextBuilder:
             (self._parts, role.part),
             (self._chapters, role.chapter),
             (self._lines, role.line),
+            (self._edition_lines, role.edition_line),
+            (self._verse, "verse" if role.verse else None),
         )
         for found, label in labels:
             if label and start < self._length:

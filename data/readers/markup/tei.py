@@ -84,7 +84,9 @@ def _role(element: Element) -> Role:
         page = number if name == "pb" else None
         return Role(insert="\n" * (name == "lb"), joins=element.get("break") == "no", page=page)
     if name == "l":
-        return Role(LINE, line=number if number and number.isdecimal() else None)
+        return Role(
+            LINE, edition_line=number if number and number.isdecimal() else None, verse=True
+        )
     if name.startswith("div"):
         role = _DIVISION_ROLES.get(element.get("type", "").lower(), builder.BLOCK)
         return replace(role, chapter=_chapter(element))

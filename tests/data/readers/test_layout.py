@@ -79,7 +79,7 @@ def test_a_gutenberg_book():
         ("Carts, their weight", "index"),
         ("The pass is now a tunnel.", "notes"),
     ]
-    assert str(corpus.sentences[1].location) == "BOOK I, CHAPTER I: THE MARSH, line 33"
+    assert str(corpus.sentences[1].location) == "BOOK I, CHAPTER I: THE MARSH, file line 33"
     assert corpus.sentences[6].location.chapter == "BOOK I, Chapter II: The Pass"
 
 
