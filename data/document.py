@@ -114,7 +114,7 @@ class Sentence:
     text: str
     """Exactly ``document.text[start:end]``."""
     clean: str
-    """The form that is analysed: one line, plain letters, no note markers."""
+    """The form that is analysed: one line, modern spelling, no note markers."""
     language: str
     """The language that it is analysed in."""
     position: int = 0
@@ -130,6 +130,8 @@ class Sentence:
     """Who says it, in a play or a dialogue."""
     verse: bool = False
     """Whether the line ends in `text` are the poet's, and so belong in a quotation."""
+    printed: str | None = field(default=None, repr=False)
+    """`clean` as it was before its spelling was made modern, if that changed it."""
 
     def quoted(self, line_break: str = "\n") -> str:
         """Return `text` as it is quoted: prose on one line, and verse line by line."""
@@ -141,6 +143,11 @@ class Sentence:
         if not self.offsets:
             return span
         start, end = self._original_place(span[0]), self._original_place(span[1] - 1) + 1
+        if self.printed and self.clean[span[1] - 1 : span[1]].isalpha():
+            # A respelt word may be shorter than the printed one.
+            ends_word = not self.clean[span[1] : span[1] + 1].isalpha()
+            while ends_word and self.text[end : end + 1].isalpha():
+                end += 1
         while end < len(self.text) and unicodedata.combining(self.text[end]):
             end += 1
         return start, end

@@ -29,6 +29,8 @@ class Role:
     """Whether it interrupts its paragraph, and so is written after it."""
     omit: str | None = None
     part: str | None = None
+    level: int | None = None
+    """Of a heading: 1 for the outermost, and 0 for the work's title."""
     chapter: str | None = None
     page: str | None = None
     line: str | None = None
