@@ -1,9 +1,14 @@
-"""Checksummed, atomic downloads."""
+"""Checksummed downloads, which resume where they broke off."""
 
 import hashlib
+import io
+import shutil
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from quasiphrase.data.atomic import atomic_path
+from quasiphrase.data.home import home
 from quasiphrase.data.progress import progress
 from quasiphrase.errors import ResourceError
 
@@ -28,33 +33,54 @@ def verify(path: Path, sha256: str, name: str) -> None:
         raise DownloadError(f"{name} has the wrong checksum (SHA-256 {found}, expected {sha256})")
 
 
-def download(url: str, target: Path, sha256: str | None) -> Path:
+def download(
+    url: str, target: Path, sha256: str | None, headers: Mapping[str, str] | None = None
+) -> Path:
     """Fetch *url* to *target*, which appears only once it is whole and has the right checksum.
 
-    Without a checksum, only the length that the server announces is checked.
+    Without a checksum, only the length that the server announces is checked. Until then the
+    bytes lie in the home, for a later call to go on from. Hold a lock on what they are for.
     """
     import requests
+    import smart_open
     import urllib3
 
     name = url.rsplit("/", 1)[-1] or url
-    # The checksum is of the file as published, so the server must not compress it in transit.
-    headers = {"Accept-Encoding": "identity"}
-    with atomic_path(target) as partial:
-        try:
-            with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as reply:
-                if not reply.ok:
-                    raise DownloadError(f"{url} answered {reply.status_code} {reply.reason}")
-                size = int(reply.headers.get("Content-Length", 0)) or None
-                with (
-                    partial.open("wb") as file,
-                    progress(f"Downloading {name}", size, in_bytes=True) as advance,
-                ):
-                    for block in reply.raw.stream(_BLOCK_BYTES, decode_content=False):
-                        advance(file.write(block))
-        except requests.RequestException as error:
-            raise DownloadError(f"{url} could not be reached") from error
-        except urllib3.exceptions.HTTPError as error:
-            raise DownloadError(f"the download of {url} broke off") from error
+    options = {"headers": dict(headers or {}), "timeout": _TIMEOUT_SECONDS}
+    try:
+        with smart_open.open(url, "rb", compression="disable", transport_params=options) as remote:
+            partial = _partial_file(url, sha256, remote.response.headers)
+            _append_rest(remote, partial, name)
+    except io.UnsupportedOperation:  # This server sends only whole files.
+        partial.unlink()
+        return download(url, target, sha256, headers)
+    except requests.HTTPError as error:
+        reply = error.response
+        raise DownloadError(f"{url} answered {reply.status_code} {reply.reason}") from error
+    except requests.RequestException as error:
+        raise DownloadError(f"{url} could not be reached") from error
+    except urllib3.exceptions.HTTPError as error:
+        raise DownloadError(f"the download of {url} broke off, and will resume") from error
+    with atomic_path(target) as whole:
+        shutil.move(partial, whole)
         if sha256:
-            verify(partial, sha256, name)
+            verify(whole, sha256, name)
     return target
+
+
+def _partial_file(url: str, sha256: str | None, headers: Mapping[str, str]) -> Path:
+    """It is named for the file's version, so that the halves of two versions are never joined."""
+    version = sha256 or [headers.get(name) for name in ("ETag", "Last-Modified", "Content-Length")]
+    folder = home() / "downloads"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / hashlib.sha256(f"{url} {version}".encode()).hexdigest()[:32]
+
+
+def _append_rest(remote: Any, partial: Path, name: str) -> None:
+    with partial.open("ab") as file:
+        if file.tell():
+            remote.seek(file.tell())
+        left = remote.content_length - file.tell() if remote.content_length >= 0 else None
+        with progress(f"Downloading {name}", left, in_bytes=True) as advance:
+            while block := remote.read(_BLOCK_BYTES):
+                advance(file.write(block))

@@ -13,7 +13,12 @@ from quasiphrase.data.atomic import atomic_folder, lock_for
 from quasiphrase.data.downloads import DownloadError, file_sha256, verify
 from quasiphrase.data.home import home
 from quasiphrase.errors import ConfigError, ResourceError
-from quasiphrase.parsers.model_sources import fetch_encoder, fetch_tagger, is_hub_name
+from quasiphrase.parsers.model_sources import (
+    cached_encoder,
+    fetch_encoder,
+    fetch_tagger,
+    is_hub_name,
+)
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_ENCODER_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -157,6 +162,9 @@ def _ensure(model: Model) -> Path:
                 with atomic_folder(model.folder) as staging:
                     _fetcher(model)(staging)
             except DownloadError as error:
+                # It may lack files that the hub has, so it serves for now and is not installed.
+                if not model.language and (cached := cached_encoder(*_source(model))):
+                    return cached
                 raise ResourceError(
                     f"The model {model.name} is missing, and downloading it failed: {error}. "
                     "Try again with a network, or copy the model's folder from another machine "
@@ -168,9 +176,14 @@ def _ensure(model: Model) -> Path:
 def _fetcher(model: Model) -> Callable[[Path], None]:
     if model.language:
         return partial(fetch_tagger, model.name, TAGGER_VERSION, _TAGGER_SHA256[model.language])
-    if model.name == DEFAULT_ENCODER:
-        return partial(fetch_encoder, model.name, DEFAULT_ENCODER_REVISION, _DEFAULT_ENCODER_SHA256)
-    return partial(fetch_encoder, model.name, None, {})
+    return partial(fetch_encoder, *_source(model))
+
+
+def _source(encoder: Model) -> tuple[str, str | None, Mapping[str, str]]:
+    """Return the name, revision and checksums."""
+    if encoder.name == DEFAULT_ENCODER:
+        return encoder.name, DEFAULT_ENCODER_REVISION, _DEFAULT_ENCODER_SHA256
+    return encoder.name, None, {}
 
 
 def _tagger_within(folder: Path, model: Model) -> Path:

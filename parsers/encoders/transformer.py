@@ -1,5 +1,6 @@
 """Models that run through sentence-transformers, on any device."""
 
+import json
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from sentence_transformers import SentenceTransformer
 from transformers.utils import logging
 
 from quasiphrase.errors import ResourceError
+from quasiphrase.parsers.encoders.prompts import Role, choose_prompts
 
 Floats = NDArray[np.float32]
 BATCH_SIZE = 32
@@ -21,10 +23,19 @@ def load_model(folder: Path, device: str) -> Any:
     """Return the sentence-transformers model that lies in *folder*."""
     logging.disable_progress_bar()
     try:
+        if _is_cross_encoder(folder):
+            raise ResourceError(f"{folder} is a cross-encoder: it scores pairs and has no vectors.")
         return SentenceTransformer(str(folder), device=device, local_files_only=True).eval()
     except (OSError, ValueError) as error:
         reason = str(error).splitlines()[0]
         raise ResourceError(f"{folder}: not a sentence-transformers model: {reason}") from error
+
+
+def _is_cross_encoder(folder: Path) -> bool:
+    """sentence-transformers would load one, drop its head and pool what is left."""
+    config = folder / "config.json"
+    kinds = json.loads(config.read_bytes()).get("architectures") if config.is_file() else None
+    return any(kind.endswith("ForSequenceClassification") for kind in kinds or ())
 
 
 class FullPrecisionNetwork:
@@ -62,22 +73,27 @@ class SentenceEncoder:
 
     def __init__(self, folder: Path, device: str = "cpu") -> None:
         self._model = load_model(folder, device)
+        self.prompts = choose_prompts(folder, self._model.prompts, self._model.default_prompt_name)
 
-    def encode(self, texts: Sequence[str]) -> Floats:
+    def encode(self, texts: Sequence[str], role: Role = "sentence") -> Floats:
         """Return unit vectors. A text past the model's window gets the mean of its parts."""
-        parts = [self._parts(text) for text in texts]
+        prompt = self.prompts[role]
+        parts = [self._parts(text, prompt) for text in texts]
         vectors = self._model.encode(
-            [part for own in parts for part in own], batch_size=BATCH_SIZE, show_progress_bar=False
+            [part for own in parts for part in own],
+            prompt=prompt,
+            batch_size=BATCH_SIZE,
+            show_progress_bar=False,
         )
         sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, parts[:-1])]))
         return (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float32)
 
-    def _parts(self, text: str) -> list[str]:
+    def _parts(self, text: str, prompt: str) -> list[str]:
         window = self._model.max_seq_length
-        if not window or math.isinf(window) or len(text) < window // 2:
+        if not window or math.isinf(window) or len(text) < 2 or len(prompt + text) < window // 2:
             return [text]
-        if len(self._model.tokenizer(text, verbose=False)["input_ids"]) <= window:
+        if len(self._model.tokenizer(prompt + text, verbose=False)["input_ids"]) <= window:
             return [text]
         half = len(text) // 2
         cut = space if (space := text.rfind(" ", half // 2, half)) > 0 else half
-        return self._parts(text[:cut]) + self._parts(text[cut:].lstrip())
+        return self._parts(text[:cut], prompt) + self._parts(text[cut:].lstrip(), prompt)

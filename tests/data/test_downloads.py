@@ -1,40 +1,29 @@
 import hashlib
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from file_server import serving
 from shelves import dead_address
 
 from quasiphrase.data import progress
 from quasiphrase.data.atomic import atomic_folder, atomic_path
 from quasiphrase.data.downloads import DownloadError, download
+from quasiphrase.data.home import home
 
-CONTENT = bytes(range(256)) * 2000
+CONTENT = bytes(range(256)) * 4000
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.send_response(404 if self.path == "/absent" else 200)
-        self.send_header("Content-Length", str(len(CONTENT)))
-        self.end_headers()
-        self.wfile.write(CONTENT if self.path == "/whole" else CONTENT[:1000])
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
-def server(monkeypatch):
+def server(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    monkeypatch.setenv("QUASIPHRASE_HOME", str(tmp_path_factory.mktemp("home")))
+    with serving({"/whole": CONTENT, "/cut": CONTENT}) as server:
+        server.cut["/cut"] = 600_000
+        yield server
 
 
 def test_a_download_arrives_whole(server, tmp_path):
-    assert download(f"{server}/whole", tmp_path / "modèle", SHA256).read_bytes() == CONTENT
+    assert download(f"{server.url}/whole", tmp_path / "modèle", SHA256).read_bytes() == CONTENT
 
 
 @pytest.mark.parametrize(
@@ -45,8 +34,43 @@ def test_a_failed_download_leaves_the_earlier_file(server, tmp_path, path, sha25
     target = tmp_path / "model"
     target.write_bytes(b"earlier")
     with pytest.raises(DownloadError, match=problem):
-        download(f"{server}/{path}", target, sha256)
+        download(f"{server.url}/{path}", target, sha256)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+
+
+def interrupted(server, target, sha256):
+    with pytest.raises(DownloadError, match="broke off"):
+        download(f"{server.url}/cut", target, sha256)
+    server.cut.clear()
+    return lambda: download(f"{server.url}/cut", target, sha256).read_bytes()
+
+
+@pytest.mark.parametrize("sha256", [SHA256, None])
+def test_an_interrupted_download_resumes(server, tmp_path, sha256):
+    assert interrupted(server, tmp_path / "model", sha256)() == CONTENT
+    [(_, start)] = server.resumed
+    assert start > 500_000
+    assert not any((home() / "downloads").iterdir())
+
+
+def test_a_server_without_ranges_sends_the_file_again(server, tmp_path):
+    server.ranges = False
+    assert interrupted(server, tmp_path / "model", None)() == CONTENT
+
+
+def test_two_versions_are_not_joined(server, tmp_path):
+    again = interrupted(server, tmp_path / "model", None)
+    server.files["/cut"] = CONTENT[::-1]
+    assert again() == CONTENT[::-1]
+
+
+def test_a_damaged_part_is_not_resumed_twice(server, tmp_path):
+    again = interrupted(server, tmp_path / "model", SHA256)
+    [part] = (home() / "downloads").iterdir()
+    part.write_bytes(b"damaged")
+    with pytest.raises(DownloadError, match="wrong checksum"):
+        again()
+    assert again() == CONTENT
 
 
 def test_no_network_is_named(tmp_path, monkeypatch):
