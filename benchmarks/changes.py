@@ -10,10 +10,10 @@ from pathlib import Path
 
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.tables import Column, read_table
-from quasiphrase.hybrid.changes import describe_changes
-from quasiphrase.hybrid.comparison import Comparison
-from quasiphrase.hybrid.links import Linker
-from quasiphrase.parsers.analyser import Analyser
+from quasiphrase.hybrid.changes.account import describe_changes
+from quasiphrase.hybrid.core.comparison import Comparison
+from quasiphrase.hybrid.links.linker import Linker
+from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 PAIRS = Path(__file__).parent / "data" / "changes.tsv"

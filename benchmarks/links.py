@@ -15,11 +15,11 @@ from typing import Any
 
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.datasets.loading import read_pairs
-from quasiphrase.hybrid.links import Linker
-from quasiphrase.hybrid.links_fitting import AlignedPair, Tally, fit_link_model
-from quasiphrase.hybrid.links_model import shipped_path
+from quasiphrase.hybrid.links.linker import Linker
+from quasiphrase.hybrid.links.model import shipped_path
+from quasiphrase.hybrid.training.linker import AlignedPair, Tally, fit_link_model
+from quasiphrase.parsers.analysis.service import AnalysisService
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
-from quasiphrase.parsers.service import AnalysisService
 
 TRAINING_PAIRS = 1200
 SIDES = ("tokens1", "tokens2")

@@ -20,8 +20,8 @@ from quasiphrase.data.progress import progress
 from quasiphrase.data.storage.manifest import Manifest, SourceFile
 from quasiphrase.data.storage.vectors import Vectors, nearest
 from quasiphrase.data.storage.writer import IndexWriter, open_writer
-from quasiphrase.parsers.corpus import read_corpus
 from quasiphrase.parsers.encoders.default import DefaultEncoder
+from quasiphrase.parsers.sentences.corpus import read_corpus
 
 SEED_BOOKS = ("burton-anatomy.txt", "joly-dialogue.txt", "camoes-lusiadas.txt", "prince-ricci.txt")
 QUERY_BOOK = "sterne-tristram.txt"

@@ -10,7 +10,7 @@ from quasiphrase.graphs.penman_io import read_graphs
 from quasiphrase.parsers.amr.precomputed import marked_spans
 from quasiphrase.parsers.amr.word_alignment import WordAligner
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
-from quasiphrase.parsers.tagger import Tagger
+from quasiphrase.parsers.syntax.tagger import Tagger
 
 FILES = ("amr/gold/bio-test.amr", "amr/silver/wikipedia.amr.gz")
 SENTENCES = 300

@@ -22,9 +22,9 @@ import torch
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.datasets.loading import read_pairs
 from quasiphrase.graphs import Graph, encode, read_graphs
-from quasiphrase.parsers.amr.training.corpus import read_examples
-from quasiphrase.parsers.analyser import Analyser
-from quasiphrase.parsers.corpus import read_corpus
+from quasiphrase.hybrid.training.parser.corpus import read_examples
+from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.sentences.corpus import read_corpus
 
 GOLD_SETS = (
     ("Little Prince", "amr/gold/little-prince-test.amr", "en"),

@@ -13,11 +13,11 @@ from parser_scores import GOLD_SETS, counts
 from ranker_data import PAIR_SETS, RankerData, utterances
 from ranker_fit import quality
 
-from quasiphrase.hybrid.engine import Engine
-from quasiphrase.hybrid.fitting import TrainingSet
-from quasiphrase.parsers.amr.training.corpus import read_examples
-from quasiphrase.parsers.service import AnalysisService
-from quasiphrase.parsers.settings import AnalysisSettings
+from quasiphrase.hybrid.scoring.engine import Engine
+from quasiphrase.hybrid.training.curves import TrainingSet
+from quasiphrase.hybrid.training.parser.corpus import read_examples
+from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.settings import AnalysisSettings
 
 PRECISIONS = ("int8", "fp32")
 GRAPH_SETS = GOLD_SETS[:2]

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.datasets.loading import read_dataset
 from quasiphrase.data.datasets.types import Dataset, Pair, RetrievalSet
-from quasiphrase.parsers.corpus import sentence_from_text
+from quasiphrase.parsers.sentences.corpus import sentence_from_text
 
 # For each pair set: its language, and the most rows drawn from its train and dev splits.
 PAIR_SETS = MappingProxyType(

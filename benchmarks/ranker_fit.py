@@ -14,13 +14,13 @@ import numpy as np
 from ranker_data import PAIR_SETS, VERSE_SETS, RankerData
 from ranker_tables import FOIL_TARGET, Tables
 
-from quasiphrase.hybrid.fitting import TrainingSet, fit_curves
-from quasiphrase.hybrid.ranker import Ranker
+from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.hybrid.scoring.ranker import Ranker
 from quasiphrase.hybrid.study.metrics.pairs import auc, spearman
-from quasiphrase.hybrid.table import SignalTable
+from quasiphrase.hybrid.training.curves import TrainingSet, fit_curves
+from quasiphrase.parsers.analysis.service import AnalysisService
 from quasiphrase.parsers.lexicon.conceptnet_compiler import compile_conceptnet
-from quasiphrase.parsers.models import DEFAULT_ENCODER
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.models.store import DEFAULT_ENCODER
 
 # Each train split's say in the fit, chosen on the dev splits.
 WEIGHTS = (

@@ -16,9 +16,9 @@ from ranker_tables import Tables
 
 import quasiphrase
 from quasiphrase.data.datasets.types import RetrievalSet
-from quasiphrase.hybrid.engine import Engine
-from quasiphrase.hybrid.ranker import Ranker
-from quasiphrase.hybrid.search import Search
+from quasiphrase.hybrid.scoring.engine import Engine
+from quasiphrase.hybrid.scoring.ranker import Ranker
+from quasiphrase.hybrid.search.searching import Search
 from quasiphrase.hybrid.signals.registry import SIGNALS
 from quasiphrase.hybrid.study.metrics.bootstrap import Bootstrap, paired_difference
 from quasiphrase.hybrid.study.metrics.ranking import Ranking, per_query

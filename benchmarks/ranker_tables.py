@@ -12,13 +12,13 @@ from ranker_foils import foils
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.atomic import atomic_path
 from quasiphrase.data.datasets.types import Pair
-from quasiphrase.hybrid.engine import Engine
-from quasiphrase.hybrid.fitting import TrainingSet
-from quasiphrase.hybrid.ranker import Ranker
-from quasiphrase.hybrid.search import Search
-from quasiphrase.hybrid.table import SignalTable
+from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.hybrid.scoring.engine import Engine
+from quasiphrase.hybrid.scoring.ranker import Ranker
+from quasiphrase.hybrid.search.searching import Search
+from quasiphrase.hybrid.training.curves import TrainingSet
+from quasiphrase.parsers.analysis.service import AnalysisService
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
-from quasiphrase.parsers.service import AnalysisService
 
 HARD_NEGATIVES = 24
 REWORDED_SETS = ("stsb-en", "mrpc", "parade")

@@ -13,7 +13,7 @@ from pathlib import Path
 import quasiphrase
 from quasiphrase.data.document import Sentence
 from quasiphrase.data.tables import Column, read_table
-from quasiphrase.parsers.corpus import read_corpus
+from quasiphrase.parsers.sentences.corpus import read_corpus
 
 PLACE_TOLERANCE = 0.01
 BOILERPLATE = re.compile(r"gutenberg|\be-?(book|text)s?\b|copyright|donations|^produced by", re.I)

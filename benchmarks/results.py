@@ -16,7 +16,7 @@ from quasiphrase.hybrid.study.bench import Bench, StudyOptions
 from quasiphrase.hybrid.study.evaluation import evaluate
 from quasiphrase.hybrid.study.outcomes import Metrics
 from quasiphrase.hybrid.study.tasks.classifiers import BALANCINGS, CLASSIFIERS
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 from quasiphrase.reports.study.ablation_tables import ablation_tables, graph_summary
 from quasiphrase.reports.study.table import Cell, shown
 

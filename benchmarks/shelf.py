@@ -24,8 +24,8 @@ from quasiphrase.data.storage.cache import Cache
 from quasiphrase.data.storage.manifest import read_manifest
 from quasiphrase.data.storage.sizes import folder_size
 from quasiphrase.hybrid.shelf.loading import load_shelves
-from quasiphrase.parsers.corpus import read_corpus
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.sentences.corpus import read_corpus
 
 SUSPECT = "sterne-tristram.txt"
 SHELF = (

@@ -22,8 +22,8 @@ from measuring import (
     work_folder,
 )
 
-from quasiphrase.parsers.corpus import read_corpus
-from quasiphrase.parsers.models import encoder_folder
+from quasiphrase.parsers.models.store import encoder_folder
+from quasiphrase.parsers.sentences.corpus import read_corpus
 
 SUSPECT = "prince-ricci.txt"
 SOURCES = ("joly-dialogue.txt", "sterne-tristram.txt")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from quasiphrase.hybrid.reuse.context import CONTEXT
+from quasiphrase.hybrid.judge.context import CONTEXT
 from quasiphrase.hybrid.signals import registry
 
 BASE = "base"

@@ -5,9 +5,9 @@ from typing import Any, Generic, TypeVar
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Sentence, Span
-from quasiphrase.hybrid.changes import describe_changes, doubts
-from quasiphrase.hybrid.comparison import Comparison, WordLink
-from quasiphrase.hybrid.findings import Match
+from quasiphrase.hybrid.changes.account import describe_changes, doubts
+from quasiphrase.hybrid.core.comparison import Comparison, WordLink
+from quasiphrase.hybrid.core.findings import Match
 from quasiphrase.reports.breakdown import Term, hundredths
 
 Value = TypeVar("Value", bound=Hashable)

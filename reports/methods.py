@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from quasiphrase.data.document import Document
-from quasiphrase.hybrid.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings, Match
 from quasiphrase.reports.citations import Names, heading, without_folders
 
 LIMIT = "Similarity shows neither the direction of a borrowing nor its intent."

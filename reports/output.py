@@ -15,7 +15,7 @@ from typing import Any, TextIO
 
 from quasiphrase.data.document import Document
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.findings import Findings
+from quasiphrase.hybrid.core.findings import Findings
 from quasiphrase.reports import records
 from quasiphrase.reports.page import render_report
 from quasiphrase.reports.spreadsheet import write_csv

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from quasiphrase.data.document import Corpus
-from quasiphrase.hybrid.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings, Match
 from quasiphrase.reports import bundle, summary
 from quasiphrase.reports.citations import Names, without_folders
 from quasiphrase.reports.methods import LIMIT, methods_paragraph

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from quasiphrase.data.document import Corpus, Document, Sentence
-from quasiphrase.hybrid.findings import Findings, Match, Passage
+from quasiphrase.hybrid.core.findings import Findings, Match, Passage
 from quasiphrase.reports.breakdown import describe_terms
 from quasiphrase.reports.citations import Names, cautions, heading
 from quasiphrase.reports.evidence import Numbering, pack_analysis, pack_evidence

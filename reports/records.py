@@ -7,8 +7,8 @@ from typing import Any
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Document, Sentence, Span
-from quasiphrase.hybrid.comparison import WordLink
-from quasiphrase.hybrid.findings import Findings, Match, Passage
+from quasiphrase.hybrid.core.comparison import WordLink
+from quasiphrase.hybrid.core.findings import Findings, Match, Passage
 
 FORMAT_VERSION = 1
 RUN_FORMAT = "quasiphrase-run"

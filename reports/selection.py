@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from quasiphrase.data.document import Sentence
-from quasiphrase.hybrid.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings, Match
 
 CONTEXT_STEPS = (-1, 1)
 _BYTES_BESIDE_TEXT = 45

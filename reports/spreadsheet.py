@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from quasiphrase.data.document import Sentence
-from quasiphrase.hybrid.findings import Match
+from quasiphrase.hybrid.core.findings import Match
 from quasiphrase.reports.cells import spreadsheet_text
 
 _SIDES = ("suspect", "source")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quasiphrase.data.document import Corpus, Document
-from quasiphrase.hybrid.findings import Chance, ChanceLevel, Findings, Verdict
+from quasiphrase.hybrid.core.findings import Chance, ChanceLevel, Findings, Verdict
 from quasiphrase.reports.citations import Names, heading, language_name, without_folders
 
 MOST_ROWS = 200

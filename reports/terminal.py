@@ -10,8 +10,8 @@ from rich.text import Text
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Sentence
-from quasiphrase.hybrid.changes import describe_changes, doubts
-from quasiphrase.hybrid.findings import Match
+from quasiphrase.hybrid.changes.account import describe_changes, doubts
+from quasiphrase.hybrid.core.findings import Match
 from quasiphrase.reports.breakdown import topic_totals
 from quasiphrase.reports.citations import cautions
 

@@ -11,7 +11,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from quasiphrase.hybrid.reuse.scripture import Scripture
+from quasiphrase.hybrid.judge.scripture import Scripture
 
 TARGET = Path(__file__).parent.parent / "hybrid" / "assets" / "scripture.bin"
 

@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 import quasiphrase
 from quasiphrase.data import sample
-from quasiphrase.hybrid.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings, Match
 
 ROOT = Path(__file__).parents[1]
 IMAGE = ROOT / "docs" / "images" / "report.png"

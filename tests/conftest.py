@@ -16,7 +16,7 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def analyser():
-    from quasiphrase.parsers.analyser import Analyser
+    from quasiphrase.parsers.analysis.analyser import Analyser
 
     return Analyser()
 

@@ -7,14 +7,14 @@ import pytest
 from shelves import dead_address
 
 from quasiphrase.data.home import home
-from quasiphrase.parsers import models
+from quasiphrase.parsers.models import store as models
 
 needs_strace = pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
 
 RUN = """
 import sys
 from quasiphrase.cli.app import main
-from quasiphrase.parsers import models
+from quasiphrase.parsers.models import store as models
 from quasiphrase.parsers.encoders.transformer import SentenceEncoder
 SentenceEncoder(models.encoder_folder()).encode(["As another encoder would be loaded."])
 sys.argv[1:] = ["compare", "--no-cache", "The miller lost his goat.", "A goat left the miller."]

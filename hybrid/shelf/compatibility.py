@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quasiphrase.data.storage.manifest import Manifest, Shard
 from quasiphrase.errors import InputError
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 
 # Precision and device move a vector too little to mention.
 _NOTED = (("parser", "AMR parser"), ("tagger", "tagger"), ("analysis", "release of the analysis"))

@@ -7,7 +7,7 @@ import numpy as np
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Corpus
-from quasiphrase.hybrid.findings import Match
+from quasiphrase.hybrid.core.findings import Match
 
 # Each sentence looked for costs a pass over the shelf, so only matches worth reading get one.
 _LEAST_SCORE = 0.3

@@ -13,8 +13,8 @@ from quasiphrase.errors import InputError
 from quasiphrase.hybrid.shelf import storing
 from quasiphrase.hybrid.shelf.compatibility import check_encoder
 from quasiphrase.hybrid.shelf.files import Catalogue, describe, is_gone, is_meant
-from quasiphrase.parsers.corpus import ReadOptions, iter_corpus
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.sentences.corpus import ReadOptions, iter_corpus
 
 
 @dataclass(frozen=True)

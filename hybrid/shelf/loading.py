@@ -16,7 +16,7 @@ from quasiphrase.data.storage.manifest import DamagedIndexError, Manifest, Shard
 from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.errors import InputError
 from quasiphrase.hybrid.shelf.compatibility import check_encoder, has_word_vectors, notes_on
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 
 MOST_SENTENCES = 80_000
 """About as many as a search holds in memory. A shelf with more is narrowed first."""

@@ -10,7 +10,7 @@ from quasiphrase.data.storage.manifest import SourceFile
 from quasiphrase.data.storage.rows import Row
 from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.data.storage.writer import IndexWriter
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 
 Reading = tuple[SourceFile, Corpus]
 

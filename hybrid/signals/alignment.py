@@ -5,9 +5,9 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.hybrid.pair import Pairs
-from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.signals import cosine
+from quasiphrase.hybrid.signals.pair import Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 
 CHANCE_COSINE = 0.45

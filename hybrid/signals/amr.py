@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase import graphs
-from quasiphrase.hybrid.pair import Pair, Pairs
-from quasiphrase.hybrid.profile import Profile, Structure
+from quasiphrase.hybrid.core.profile import Profile, Structure
+from quasiphrase.hybrid.signals.pair import Pair, Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.hybrid.signals.structures import Matches, by_vector, match_all, scores
 

@@ -6,9 +6,9 @@ alike, and so is all Latin.
 
 import re
 
-from quasiphrase.hybrid.pair import Pair
-from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.signals.length import substance
+from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 ENOUGH_WEIGHT = 9.0

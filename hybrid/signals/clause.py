@@ -1,7 +1,7 @@
 """The nearest two clauses, which finds a borrowing inside a long sentence."""
 
-from quasiphrase.hybrid.pair import Pair
-from quasiphrase.hybrid.shortlist.features import clause_vectors
+from quasiphrase.hybrid.search.features import clause_vectors
+from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 

@@ -1,7 +1,7 @@
 """Overlap of words through ConceptNet's everyday associations."""
 
-from quasiphrase.hybrid.pair import Pair, Pairs
-from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.signals.pair import Pair, Pairs
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 CONTRARY = frozenset({"Antonym", "DistinctFrom"})

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.hybrid.pair import Pairs
 from quasiphrase.hybrid.signals.length import substance
+from quasiphrase.hybrid.signals.pair import Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 
 SHORT, LONG = 6.0, 24.0

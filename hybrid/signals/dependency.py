@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase import graphs
-from quasiphrase.hybrid.pair import Pair, Pairs
-from quasiphrase.hybrid.profile import Structure
+from quasiphrase.hybrid.core.profile import Structure
+from quasiphrase.hybrid.signals.pair import Pair, Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.hybrid.signals.structures import by_label, match_all, scores
 

@@ -1,6 +1,6 @@
 """The sentences' lengths. Very short ones resemble each other by accident."""
 
-from quasiphrase.hybrid.pair import Pair
+from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 

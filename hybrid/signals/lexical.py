@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.hybrid.pair import Pair, Pairs
-from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.signals.pair import Pair, Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.parsers.lexicon.lexicon import Entry
 

@@ -1,7 +1,7 @@
 """Names and numbers that one sentence has and the other lacks."""
 
-from quasiphrase.hybrid.pair import Pair
-from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 from quasiphrase.parsers.amr.numbers import number_values
 

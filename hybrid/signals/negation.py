@@ -1,9 +1,9 @@
 """Whether one sentence denies what the other says."""
 
-from quasiphrase.hybrid.pair import Pair
-from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
-from quasiphrase.parsers.negation import IMPLIED_DENIALS, negators
+from quasiphrase.parsers.syntax.negation import IMPLIED_DENIALS, negators
 
 
 def _negators(side: Profile) -> list[int]:

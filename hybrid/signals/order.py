@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from quasiphrase.hybrid.pair import Pair
-from quasiphrase.hybrid.profile import Profile
+from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 LIST_MARKS = frozenset({",", "/", "-", "&"})

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.hybrid.pair import Pairs
 from quasiphrase.hybrid.signals.negation import ANTONYMS, NEGATION
+from quasiphrase.hybrid.signals.pair import Pairs
 from quasiphrase.hybrid.signals.roles import ROLES
 from quasiphrase.hybrid.signals.signal import Signal
 

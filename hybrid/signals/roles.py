@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from quasiphrase.hybrid.pair import Pair
-from quasiphrase.hybrid.profile import Profile, Structure
+from quasiphrase.hybrid.core.profile import Profile, Structure
+from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 Slot = tuple[int, str]

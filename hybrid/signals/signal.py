@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from quasiphrase.hybrid.pair import Pair, Pairs
+    from quasiphrase.hybrid.signals.pair import Pair, Pairs
 
 Family = Literal["symbolic", "distributional", "surface", "mixed"]
 Measure = Callable[["Pairs"], Sequence[float | None] | NDArray[np.floating]]

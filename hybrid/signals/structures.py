@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase import graphs
-from quasiphrase.hybrid.pair import Pair, Pairs
-from quasiphrase.hybrid.profile import Profile, Structure
+from quasiphrase.hybrid.core.profile import Profile, Structure
+from quasiphrase.hybrid.signals.pair import Pair, Pairs
 
 Pick = Callable[[Profile], Structure | None]
 Grade = Callable[[Pair, Structure, Structure], NDArray[np.float32]]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from quasiphrase.hybrid.pair import Pair
+from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 

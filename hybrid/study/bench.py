@@ -16,8 +16,8 @@ from quasiphrase.data.progress import warn
 from quasiphrase.errors import InputError
 from quasiphrase.hybrid.study.material import Column, Material
 from quasiphrase.hybrid.study.store import Store, digest
-from quasiphrase.parsers.corpus import detect_language
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.sentences.corpus import detect_language
 
 _LANGUAGE_SAMPLE = 300
 

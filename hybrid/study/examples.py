@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.datasets.types import Pair, RetrievalSet
+from quasiphrase.hybrid.core.table import SignalTable
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.material import IndexPairs, listed_pairs
 from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics.pairs import Floats
-from quasiphrase.hybrid.table import SignalTable
 
 
 def pair_signals(bench: Bench, meter: Meter, splits: Sequence[str]) -> SignalTable:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from quasiphrase.parsers.encoders.baselines.pooling import words
+from quasiphrase.hybrid.study.baselines.pooling import words
 
 OVERLAP_EDGES = (0, 0.1, 0.25, 0.5, 1)
 _MOST_GRADES = 12

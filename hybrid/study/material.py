@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.document import Sentence
 from quasiphrase.hybrid.study.store import digest
-from quasiphrase.parsers.corpus import sentence_from_text
+from quasiphrase.parsers.sentences.corpus import sentence_from_text
 
 IndexPairs = NDArray[np.intp]
 """One row a pair: the place of its suspect sentence, then of its source."""

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.progress import progress
-from quasiphrase.hybrid.engine import BATCH_PAIRS, Engine
-from quasiphrase.hybrid.search import Search
-from quasiphrase.hybrid.shortlist.channels import channels_for
+from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.hybrid.scoring.engine import BATCH_PAIRS, Engine
+from quasiphrase.hybrid.search.channels import channels_for
+from quasiphrase.hybrid.search.searching import Search
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.material import Column, IndexPairs, Material, listed_pairs
 from quasiphrase.hybrid.study.store import Arrays, code_stamp
-from quasiphrase.hybrid.table import SignalTable
 
 _SIGNAL_CODE = ("graphs/*.py", "hybrid/signals", "hybrid/shortlist", "hybrid/links*.py")
 _ENGINE_CODE = ("engine", "search", "pair", "profile", "rarity")

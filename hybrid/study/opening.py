@@ -10,8 +10,8 @@ from quasiphrase.data.datasets.pair_tables import PairColumns
 from quasiphrase.data.datasets.types import SPLITS, Dataset, Texts
 from quasiphrase.data.document import Corpus
 from quasiphrase.errors import ConfigError, InputError
-from quasiphrase.parsers.corpus import ReadOptions, read_corpus
-from quasiphrase.parsers.languages import language_code
+from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
+from quasiphrase.parsers.sentences.languages import language_code
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from quasiphrase.hybrid.core.table import SignalTable
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.examples import are_answers, cells, pair_signals, pair_targets
 from quasiphrase.hybrid.study.folds import Folds
@@ -21,10 +22,9 @@ from quasiphrase.hybrid.study.metrics.pairs import (
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
 from quasiphrase.hybrid.study.store import Arrays, code_stamp, digest
 from quasiphrase.hybrid.study.systems.interface import rankings_of
-from quasiphrase.hybrid.table import SignalTable
 
 if TYPE_CHECKING:
-    from quasiphrase.hybrid.ranker import Ranker
+    from quasiphrase.hybrid.scoring.ranker import Ranker
 
 _FITTING_CODE = ("hybrid/fitting*.py", "hybrid/ranker.py", "hybrid/signals", "hybrid/study/refit*")
 
@@ -124,7 +124,7 @@ def _fit(
     rows: NDArray[np.bool_],
     queries: NDArray | None = None,
 ) -> "Ranker":
-    from quasiphrase.hybrid.fitting import TrainingSet, fit_ranker
+    from quasiphrase.hybrid.training.curves import TrainingSet, fit_ranker
 
     if len(np.unique(targets[rows])) < 2:
         raise UndefinedMetricError("the pairs to fit on all have the same gold value.")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from quasiphrase.data.datasets.types import Pair, RetrievalSet
+from quasiphrase.hybrid.study.baselines.pooling import words
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.grades import by_grade, word_overlap
 from quasiphrase.hybrid.study.metrics.agreement import krippendorff_alpha
 from quasiphrase.hybrid.study.metrics.pairs import UndefinedMetricError
 from quasiphrase.hybrid.study.outcomes import Metrics
-from quasiphrase.parsers.encoders.baselines.pooling import words
 
 
 def describe(bench: Bench) -> Metrics:

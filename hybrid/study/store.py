@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase import __version__
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 
 FORMAT_VERSION = 1
 _LARGEST_SAVED = 500_000_000

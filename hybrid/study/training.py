@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.fitting import TrainingSet, fit_ranker
-from quasiphrase.hybrid.ranker import Ranker
+from quasiphrase.hybrid.scoring.ranker import Ranker
 from quasiphrase.hybrid.signals import registry
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.examples import are_answers, pair_signals, pair_targets
 from quasiphrase.hybrid.study.meter import Meter
+from quasiphrase.hybrid.training.curves import TrainingSet, fit_ranker
 
 FEW_EXAMPLES = 200
 

@@ -14,7 +14,7 @@ from typing import Any
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.errors import ResourceError
 from quasiphrase.parsers.amr.external import Answer, read_answer
-from quasiphrase.parsers.settings import resolve_device
+from quasiphrase.parsers.analysis.settings import resolve_device
 
 # amrlib imports whatever module a folder names, and its other kinds of model are pickles.
 _MODULES = (".parse_xfm.inference", ".parse_t5.inference")

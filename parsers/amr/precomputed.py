@@ -10,7 +10,7 @@ from quasiphrase.data.downloads import file_sha256
 from quasiphrase.graphs.graph import Graph, Span
 from quasiphrase.graphs.penman_io import Entry, encode, read_graphs, variable_names
 from quasiphrase.parsers.amr.external import EMPTY_CONCEPT, Answer
-from quasiphrase.parsers.filing import Filing, locate
+from quasiphrase.parsers.syntax.filing import Filing, locate
 
 _SPAN = re.compile(r"(\S+):(\d{1,9})-(\d{1,9})")
 

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from quasiphrase.data.document import Span
 from quasiphrase.parsers.encoders.ahead import Ahead
-from quasiphrase.parsers.models import encoder_folder
+from quasiphrase.parsers.models.store import encoder_folder
 
 Floats = NDArray[np.float32]
 

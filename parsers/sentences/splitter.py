@@ -9,10 +9,10 @@ from itertools import pairwise
 from quasiphrase.data.document import Document, Location, Region, Sentence, Span
 from quasiphrase.data.readers import limits, regions
 from quasiphrase.errors import LimitError
-from quasiphrase.parsers.languages import ForeignFinder
 from quasiphrase.parsers.sentences.boundaries import sentence_spans
 from quasiphrase.parsers.sentences.cleaning import VANISHED, clean_text
 from quasiphrase.parsers.sentences.flow import has_stray_blank_lines, passages
+from quasiphrase.parsers.sentences.languages import ForeignFinder
 from quasiphrase.parsers.sentences.units import divide_long, join_scraps
 from quasiphrase.parsers.sentences.words import Vocabulary, WordLists
 

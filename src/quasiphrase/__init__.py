@@ -12,7 +12,7 @@ from quasiphrase.errors import QuasiphraseError
 
 if TYPE_CHECKING:
     from quasiphrase.api import Matcher, Pair, compare, find, score
-    from quasiphrase.hybrid.findings import Findings
+    from quasiphrase.hybrid.core.findings import Findings
 
 # These libraries report to their makers unless told otherwise before they load. Every process of
 # ours, a cluster's worker too, passes here first.

@@ -9,18 +9,18 @@ from typing import Any, Self
 from quasiphrase.data.document import Sentence
 from quasiphrase.data.progress import warn
 from quasiphrase.errors import ConfigError, InputError
-from quasiphrase.hybrid.engine import Engine
-from quasiphrase.hybrid.findings import Findings, Match
-from quasiphrase.hybrid.reuse import finder
-from quasiphrase.hybrid.reuse.context import CONTEXT
-from quasiphrase.hybrid.reuse.inputs import Inputs
-from quasiphrase.hybrid.reuse.pairs import compare_sentences
-from quasiphrase.hybrid.reuse.ranking import Searcher
-from quasiphrase.parsers.corpus import ReadOptions, sentence_from_text
+from quasiphrase.hybrid import pipeline as finder
+from quasiphrase.hybrid.core.findings import Findings, Match
+from quasiphrase.hybrid.judge.context import CONTEXT
+from quasiphrase.hybrid.judge.ranking import Searcher
+from quasiphrase.hybrid.scoring.engine import Engine
+from quasiphrase.hybrid.scoring.pairs import compare_sentences
+from quasiphrase.hybrid.shelf.inputs import Inputs
+from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.settings import AnalysisSettings
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
-from quasiphrase.parsers.models import DEFAULT_ENCODER, encoder_name
-from quasiphrase.parsers.service import AnalysisService
-from quasiphrase.parsers.settings import AnalysisSettings
+from quasiphrase.parsers.models.store import DEFAULT_ENCODER, encoder_name
+from quasiphrase.parsers.sentences.corpus import ReadOptions, sentence_from_text
 from quasiphrase.reports.output import OutputFolder
 from quasiphrase.reports.page import in_frame, render_pair
 from quasiphrase.reports.records import match_record

@@ -8,7 +8,7 @@ from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING, run_command, write_
 
 from quasiphrase import QuasiphraseError
 from quasiphrase.data import sample
-from quasiphrase.parsers.corpus import read_corpus
+from quasiphrase.parsers.sentences.corpus import read_corpus
 from quasiphrase.reports.output import FILES
 
 pytestmark = pytest.mark.usefixtures("shared_models")

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from quasiphrase.cli import analysis
 from quasiphrase.cli.app import build_app
 from quasiphrase.errors import InputError
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 
 LINES = ["The ferry didn’t sail. We walked home.", "Rain :: hail (and # snow)."]
 

@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 
 from quasiphrase.cli.app import build_app
 from quasiphrase.errors import QuasiphraseError
-from quasiphrase.parsers import models
 from quasiphrase.parsers.lexicon import additions
 from quasiphrase.parsers.lexicon.lexicon import Lexicon, own_conceptnet
+from quasiphrase.parsers.models import store as models
 
 
 def resources(*arguments):

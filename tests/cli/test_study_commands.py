@@ -13,11 +13,11 @@ from quasiphrase.cli import analysis
 from quasiphrase.cli.app import build_app
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.errors import ConfigError, InputError
-from quasiphrase.hybrid import fitting
-from quasiphrase.hybrid.engine import Engine
-from quasiphrase.hybrid.ranker import Ranker
-from quasiphrase.hybrid.search import Search
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.hybrid.scoring.engine import Engine
+from quasiphrase.hybrid.scoring.ranker import Ranker
+from quasiphrase.hybrid.search.searching import Search
+from quasiphrase.hybrid.training import curves as fitting
+from quasiphrase.parsers.analysis.service import AnalysisService
 
 FEW = "--variants=symbolic,distributional,only:cosine,without:amr"
 

@@ -5,7 +5,7 @@ from file_server import serving
 from huggingface_hub import constants
 
 from quasiphrase.errors import ResourceError
-from quasiphrase.parsers import models
+from quasiphrase.parsers.models import store as models
 
 NAME, COMMIT = "someone/encoder", "c" * 40
 MODULES = [

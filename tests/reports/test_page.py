@@ -12,7 +12,7 @@ from rich.console import Console
 from sample_findings import corpus_of, match_of, sample_findings
 
 from quasiphrase.data.document import Document
-from quasiphrase.hybrid.findings import Findings
+from quasiphrase.hybrid.core.findings import Findings
 from quasiphrase.reports import bundle
 from quasiphrase.reports.breakdown import Term, hundredths
 from quasiphrase.reports.citations import Names, without_folders

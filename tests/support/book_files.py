@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from quasiphrase.parsers.corpus import ReadOptions, corpus_from_text, read_corpus
+from quasiphrase.parsers.sentences.corpus import ReadOptions, corpus_from_text, read_corpus
 
 
 def units(text, **options):

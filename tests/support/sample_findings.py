@@ -9,8 +9,8 @@ import numpy as np
 from quasiphrase.data.analysis import Analysis, Parse, Token
 from quasiphrase.data.document import Corpus, Document, Location, Sentence
 from quasiphrase.graphs.penman_io import decode
-from quasiphrase.hybrid.comparison import Comparison, WordLink
-from quasiphrase.hybrid.findings import Chance, ChanceLevel, Findings, Match, Passage, Verdict
+from quasiphrase.hybrid.core.comparison import Comparison, WordLink
+from quasiphrase.hybrid.core.findings import Chance, ChanceLevel, Findings, Match, Passage, Verdict
 
 MARKUP = "</script><script>document.title='ran'</script><img src=x> <!-- stays text."
 FORMULA = '=SUM(A1) is what the clerk wrote; "twice", he said.'

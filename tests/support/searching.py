@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from quasiphrase import Matcher, find
 from quasiphrase.cli.app import build_app
 from quasiphrase.data.storage.cache import Cache
-from quasiphrase.parsers import service
+from quasiphrase.parsers.analysis import service
 
 FLOOD = (
     "The river burst its banks on the night of the fair.",

@@ -9,8 +9,8 @@ import sys
 import time
 
 from quasiphrase.cli.app import main
-from quasiphrase.parsers import service
-from quasiphrase.parsers.analyser import Analyser
+from quasiphrase.parsers.analysis import service
+from quasiphrase.parsers.analysis.analyser import Analyser
 
 CHUNK = 8
 

@@ -8,6 +8,8 @@ from types import MappingProxyType
 
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.signals import registry
+from quasiphrase.hybrid.study.baselines.pooling import POOLINGS
+from quasiphrase.hybrid.study.baselines.supplied import import_function
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.store import fingerprint
@@ -18,8 +20,6 @@ from quasiphrase.hybrid.study.systems.lexical import BM25
 from quasiphrase.hybrid.study.systems.own import PairFunction, ScoreColumn
 from quasiphrase.hybrid.study.systems.signals import Hybrid, SignalAlone
 from quasiphrase.hybrid.study.systems.vectors import Representation, VectorSystem
-from quasiphrase.parsers.encoders.baselines.pooling import POOLINGS
-from quasiphrase.parsers.encoders.baselines.supplied import import_function
 
 DEFAULT_SYSTEMS = ("hybrid", "cosine", "bm25")
 STATIC = ("word2vec", "fasttext", "numberbatch")

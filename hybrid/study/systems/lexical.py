@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from quasiphrase.hybrid.study.baselines.pooling import words
 from quasiphrase.hybrid.study.material import Column, IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import System
-from quasiphrase.parsers.encoders.baselines.pooling import words
 
 K1, B = 1.5, 0.75
 

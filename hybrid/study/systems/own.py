@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from quasiphrase.hybrid.study.baselines.supplied import as_numbers
 from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
-from quasiphrase.parsers.encoders.baselines.supplied import as_numbers
 
 
 class ScoreColumn(System):

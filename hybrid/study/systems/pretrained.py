@@ -9,13 +9,13 @@ import numpy as np
 
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.progress import progress
+from quasiphrase.hybrid.study.baselines import supplied
+from quasiphrase.hybrid.study.baselines.pooling import Vectors, WordCounts
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.material import Column
 from quasiphrase.hybrid.study.store import fingerprint
-from quasiphrase.parsers.encoders.baselines import supplied
-from quasiphrase.parsers.encoders.baselines.pooling import Vectors, WordCounts
-from quasiphrase.parsers.models import encoder_folder, encoder_name
-from quasiphrase.parsers.settings import resolve_device
+from quasiphrase.parsers.analysis.settings import resolve_device
+from quasiphrase.parsers.models.store import encoder_folder, encoder_name
 
 Encode = Callable[[Sequence[str]], Vectors]
 _CHUNK = 128
@@ -79,7 +79,7 @@ class HubModel:
 
     def _encoder(self) -> Encode:
         if self._encode is None:
-            from quasiphrase.parsers.encoders.baselines.contextual import ContextualEncoder
+            from quasiphrase.hybrid.study.baselines.contextual import ContextualEncoder
             from quasiphrase.parsers.encoders.transformer import SentenceEncoder
 
             device = resolve_device(self._bench.service.settings.device)

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from quasiphrase.hybrid.study.baselines import word_vectors
+from quasiphrase.hybrid.study.baselines.pooling import PooledWords, Vectors, vocabulary
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.material import Column
 from quasiphrase.hybrid.study.store import Arrays, digest, fingerprint
 from quasiphrase.hybrid.study.systems.pretrained import encode_column
-from quasiphrase.parsers.corpus import read_corpus
-from quasiphrase.parsers.encoders.baselines import word_vectors
-from quasiphrase.parsers.encoders.baselines.pooling import PooledWords, Vectors, vocabulary
+from quasiphrase.parsers.sentences.corpus import read_corpus
 
 if TYPE_CHECKING:
-    from quasiphrase.parsers.encoders.baselines.skip_thought import SkipThought
+    from quasiphrase.hybrid.study.baselines.skip_thought import SkipThought
 
 
 class TrainingText:
@@ -135,7 +135,7 @@ class ThoughtVectors:
 
     @cached_property
     def _network(self) -> "SkipThought":
-        from quasiphrase.parsers.encoders.baselines.skip_thought import SkipThought
+        from quasiphrase.hybrid.study.baselines.skip_thought import SkipThought
 
         def make() -> Arrays:
             network = SkipThought.for_text(self._text.documents, self._bench.options.seed)

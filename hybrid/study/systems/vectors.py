@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.errors import InputError
+from quasiphrase.hybrid.study.baselines.pooling import Vectors
 from quasiphrase.hybrid.study.material import Column, IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import System
-from quasiphrase.parsers.encoders.baselines.pooling import Vectors
 
 _PAIRS_AT_ONCE = 10_000
 # Equal vectors must tie, whatever rounding a matrix product adds by position.

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from quasiphrase.parsers.service import AnalysisService
-    from quasiphrase.parsers.settings import AnalysisSettings
+    from quasiphrase.parsers.analysis.service import AnalysisService
+    from quasiphrase.parsers.analysis.settings import AnalysisSettings
 
 Encoder = Annotated[
     str | None,
@@ -62,8 +62,8 @@ def analysis_settings(
     precision: str = "int8",
 ) -> "AnalysisSettings":
     """Turn the options into settings."""
-    from quasiphrase.parsers.models import DEFAULT_ENCODER
-    from quasiphrase.parsers.settings import AnalysisSettings
+    from quasiphrase.parsers.analysis.settings import AnalysisSettings
+    from quasiphrase.parsers.models.store import DEFAULT_ENCODER
 
     return AnalysisSettings(
         encoder=encoder or DEFAULT_ENCODER,
@@ -84,7 +84,7 @@ def analysis_service(
     scheduler: str | None = None,
 ) -> "AnalysisService":
     """Turn the options into the service that analyses sentences."""
-    from quasiphrase.parsers.service import AnalysisService
+    from quasiphrase.parsers.analysis.service import AnalysisService
 
     settings = analysis_settings(encoder, parser, conllu, device, precision)
     return AnalysisService(settings, cache=not no_cache, scheduler=scheduler)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from quasiphrase.hybrid.study.ablation import Ablation
     from quasiphrase.hybrid.study.bench import Bench
     from quasiphrase.hybrid.study.outcomes import Evaluation
-    from quasiphrase.parsers.service import AnalysisService
+    from quasiphrase.parsers.analysis.service import AnalysisService
 
 
 def _header(option: str, what: str) -> Any:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from quasiphrase.data.progress import warn
-from quasiphrase.hybrid.findings import Findings
+from quasiphrase.hybrid.core.findings import Findings
 from quasiphrase.reports.output import REPORT, RUN
 from quasiphrase.reports.summary import overall_verdict
 from quasiphrase.reports.terminal import pair_line

@@ -1,7 +1,7 @@
 import pytest
 from book_files import cleans, units
 
-from quasiphrase.parsers.corpus import corpus_from_text
+from quasiphrase.parsers.sentences.corpus import corpus_from_text
 
 GUTENBERG = """\
 The Project Gutenberg eBook of Salt Roads

@@ -1,7 +1,7 @@
 import pytest
 
 from quasiphrase.data.storage.cache import Cache
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 
 
 @pytest.fixture(scope="session")

@@ -12,10 +12,10 @@ from quasiphrase.errors import InputError
 from quasiphrase.hybrid.shelf import loading
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
 from quasiphrase.hybrid.shelf.loading import load_shelves
-from quasiphrase.parsers.analyser import Analyser
-from quasiphrase.parsers.corpus import ReadOptions, read_corpus
-from quasiphrase.parsers.service import AnalysisService
-from quasiphrase.parsers.settings import AnalysisSettings
+from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.settings import AnalysisSettings
+from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
 INDEX = Path("étagère")
 MILL_FILE, GEESE_FILE, KING_FILE = (

@@ -20,8 +20,8 @@ from quasiphrase.data.storage.cache import Cache
 from quasiphrase.data.storage.manifest import read_manifest
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
 from quasiphrase.hybrid.shelf.loading import load_shelves
-from quasiphrase.parsers.corpus import ReadOptions, read_corpus
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 

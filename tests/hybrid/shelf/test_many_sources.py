@@ -7,10 +7,10 @@ import pytest
 from shelves import GEESE, KING, MILL, write
 
 from quasiphrase.data.sample import essay_path, reworking_path
-from quasiphrase.hybrid import collection
-from quasiphrase.hybrid.findings import Match
+from quasiphrase.hybrid.core.findings import Match
+from quasiphrase.hybrid.shelf import collection
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
-from quasiphrase.parsers.corpus import ReadOptions, read_corpus
+from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
 ESSAY = essay_path().read_text(encoding="utf-8")
 

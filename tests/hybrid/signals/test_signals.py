@@ -3,7 +3,7 @@ import math
 import pytest
 
 from quasiphrase.errors import ConfigError
-from quasiphrase.hybrid.engine import Engine
+from quasiphrase.hybrid.scoring.engine import Engine
 from quasiphrase.hybrid.signals.registry import SIGNALS
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 

@@ -16,7 +16,7 @@ from quasiphrase.hybrid.study.folds import grouped_folds
 from quasiphrase.hybrid.study.grades import by_grade
 from quasiphrase.hybrid.study.systems.catalogue import Catalogue
 from quasiphrase.hybrid.study.tasks.identification import sample_pairs
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 
 HEADER = ("sentence1", "sentence2", "score", "mine")
 

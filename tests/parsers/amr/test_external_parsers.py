@@ -6,7 +6,7 @@ import pytest
 from quasiphrase.data.analysis import Parse, Utterance
 from quasiphrase.errors import InputError, QuasiphraseError
 from quasiphrase.graphs.penman_io import decode
-from quasiphrase.hybrid.engine import Engine
+from quasiphrase.hybrid.scoring.engine import Engine
 from quasiphrase.parsers.amr.choice import load_parser
 from quasiphrase.parsers.amr.external import ExternalParser, read_answer
 from quasiphrase.parsers.amr.precomputed import write_parse

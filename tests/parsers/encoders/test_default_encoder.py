@@ -3,10 +3,10 @@ import pytest
 
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.errors import ConfigError
+from quasiphrase.parsers.analysis.settings import AnalysisSettings, resolve_device
 from quasiphrase.parsers.encoders.default import LAYER_MIXES, WINDOW
 from quasiphrase.parsers.encoders.transformer import FullPrecisionNetwork, SentenceEncoder
-from quasiphrase.parsers.models import encoder_folder
-from quasiphrase.parsers.settings import AnalysisSettings, resolve_device
+from quasiphrase.parsers.models.store import encoder_folder
 
 TEXTS = [
     "The ferry crossed the strait before dawn.",

@@ -6,7 +6,7 @@ import pytest
 from quasiphrase.errors import ResourceError
 from quasiphrase.parsers.encoders.prompts import choose_prompts
 from quasiphrase.parsers.encoders.transformer import SentenceEncoder
-from quasiphrase.parsers.models import encoder_folder
+from quasiphrase.parsers.models.store import encoder_folder
 
 E5 = ("query: ", "query: ", "passage: ")
 NONE = ("", "", "")

@@ -4,7 +4,7 @@ import pytest
 from book_files import units
 
 from quasiphrase.errors import InputError
-from quasiphrase.parsers.corpus import sentence_from_text
+from quasiphrase.parsers.sentences.corpus import sentence_from_text
 
 
 @pytest.mark.parametrize(

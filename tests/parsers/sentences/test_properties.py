@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quasiphrase.data.readers.content import EmptyError
-from quasiphrase.parsers.corpus import ReadOptions, corpus_from_text
+from quasiphrase.parsers.sentences.corpus import ReadOptions, corpus_from_text
 
 WORDS = [
     *("the", "mill", "The", "River", "Mr.", "etc.", "I", "ﬁne", "cafe\u0301", "ſaid", "cœur"),

@@ -2,7 +2,7 @@ import pytest
 from book_files import units
 
 from quasiphrase.errors import LimitError
-from quasiphrase.parsers.corpus import corpus_from_text
+from quasiphrase.parsers.sentences.corpus import corpus_from_text
 
 
 def texts(text):

@@ -3,7 +3,7 @@ from dataclasses import replace
 from sample_findings import FORMULA, MARKUP, SOURCE, SUSPECT, corpus_of, match_of, sample_findings
 
 from quasiphrase.data.document import Corpus
-from quasiphrase.hybrid.findings import Findings, Verdict
+from quasiphrase.hybrid.core.findings import Findings, Verdict
 from quasiphrase.reports.page import render_report
 from quasiphrase.reports.selection import Budget
 

@@ -15,7 +15,7 @@ from quasiphrase.hybrid.study.contrasts import Slice, contrast_all
 from quasiphrase.hybrid.study.evaluation import evaluate
 from quasiphrase.hybrid.study.outcomes import Outcome
 from quasiphrase.hybrid.study.variants import plan_variants
-from quasiphrase.parsers.service import AnalysisService
+from quasiphrase.parsers.analysis.service import AnalysisService
 from quasiphrase.reports.study.report import StudyReport
 
 AWKWARD = r"<b>$5 & \alpha_1"

@@ -27,11 +27,11 @@ def align(
     scheduler: analysis.Scheduler = None,
 ) -> None:
     """Write the reworked passages of each listed pair as PAN's XML."""
-    from quasiphrase.hybrid.engine import Engine
-    from quasiphrase.hybrid.reuse.alignment import aligned_spans
-    from quasiphrase.hybrid.reuse.file_pairs import rank_file_pairs
-    from quasiphrase.hybrid.reuse.ranking import Searcher
-    from quasiphrase.parsers.corpus import ReadOptions
+    from quasiphrase.hybrid.judge.alignment import aligned_spans
+    from quasiphrase.hybrid.judge.file_pairs import rank_file_pairs
+    from quasiphrase.hybrid.judge.ranking import Searcher
+    from quasiphrase.hybrid.scoring.engine import Engine
+    from quasiphrase.parsers.sentences.corpus import ReadOptions
     from quasiphrase.reports import pan
     from quasiphrase.reports.output import check_writable
 

@@ -46,7 +46,7 @@ def index(
     """Build or extend a collection that `find` can search."""
     from quasiphrase.data.progress import warn
     from quasiphrase.hybrid.shelf.indexing import Request, update_index
-    from quasiphrase.parsers.corpus import ReadOptions
+    from quasiphrase.parsers.sentences.corpus import ReadOptions
 
     changing = bool(sources or remove or prune or refresh)
     if changing:

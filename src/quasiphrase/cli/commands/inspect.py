@@ -28,7 +28,7 @@ def inspect(
     keep_all: reading.KeepAllOption = False,
 ) -> None:
     """Preview what is read: language, encoding, counts, what is left out, and sample sentences."""
-    from quasiphrase.parsers.corpus import ReadOptions, iter_corpus
+    from quasiphrase.parsers.sentences.corpus import ReadOptions, iter_corpus
     from quasiphrase.reports.preview import preview, preview_text
 
     options = ReadOptions(

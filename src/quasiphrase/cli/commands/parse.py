@@ -11,7 +11,7 @@ from quasiphrase.cli import analysis, reading
 
 if TYPE_CHECKING:
     from quasiphrase.data.document import Sentence
-    from quasiphrase.parsers.service import AnalysisService
+    from quasiphrase.parsers.analysis.service import AnalysisService
 
 
 class Format(StrEnum):
@@ -53,8 +53,8 @@ def parse(
 ) -> None:
     """Print the AMR graph or the dependency tree of each sentence."""
     from quasiphrase.data.progress import warn
-    from quasiphrase.parsers.corpus import ReadOptions, read_corpus
-    from quasiphrase.parsers.export import dataset_sentences, is_pair_table
+    from quasiphrase.parsers.analysis.export import dataset_sentences, is_pair_table
+    from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
     if dataset or (not text_column and all(is_pair_table(file, encoding) for file in files)):
         sentences = [one for file in files for one in dataset_sentences(file, language, encoding)]
@@ -76,7 +76,7 @@ def parse(
 def _print_sentences(sentences: list["Sentence"], form: Format) -> None:
     import json
 
-    from quasiphrase.parsers.export import exported_text, sentence_ids
+    from quasiphrase.parsers.analysis.export import exported_text, sentence_ids
 
     for name, sentence in zip(sentence_ids(sentences), sentences, strict=True):
         record = {"id": name, "text": exported_text(sentence), "language": sentence.language}
@@ -85,8 +85,8 @@ def _print_sentences(sentences: list["Sentence"], form: Format) -> None:
 
 def _print_parses(sentences: list["Sentence"], form: Format, service: "AnalysisService") -> None:
     from quasiphrase.parsers.amr.precomputed import write_parse
-    from quasiphrase.parsers.conllu import write_tree
-    from quasiphrase.parsers.export import exported_text, sentence_ids
+    from quasiphrase.parsers.analysis.export import exported_text, sentence_ids
+    from quasiphrase.parsers.syntax.conllu import write_tree
 
     analyses = service.analyse(sentences)
     for name, sentence, found in zip(sentence_ids(sentences), sentences, analyses, strict=True):

@@ -17,7 +17,7 @@ def show(as_json: Json = False) -> None:
     import json
 
     from quasiphrase.data.home import home
-    from quasiphrase.parsers.resources import list_resources
+    from quasiphrase.resources import list_resources
 
     resources = list_resources()
     if as_json:
@@ -39,7 +39,7 @@ def download(
     ] = False,
 ) -> None:
     """Download now what would be fetched on first use, as before going offline."""
-    from quasiphrase.parsers import models
+    from quasiphrase.parsers.models import store as models
 
     wanted = [*(names or ()), *(("encoder", *models.TAGGERS) if everything else ())]
     for name in wanted or ("encoder", "en"):
@@ -66,8 +66,8 @@ def add(
     ] = None,
 ) -> None:
     """Add ConceptNet, your own WordNet, or a model from a folder."""
-    from quasiphrase.parsers import models
     from quasiphrase.parsers.lexicon import additions
+    from quasiphrase.parsers.models import store as models
 
     if name.lower() == "conceptnet":
         print(f"Added {additions.add_conceptnet(source or additions.CONCEPTNET_URL, sha256)}.")

@@ -33,9 +33,9 @@ def train_parser(
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same parser.")] = 0,
 ) -> None:
     """Train an AMR parser for --parser. After an interruption, the same command resumes."""
+    from quasiphrase.hybrid.training.parser.recipe import Recipe, Training
     from quasiphrase.parsers.amr.builtin import SUFFIX
-    from quasiphrase.parsers.amr.training.recipe import Recipe, Training
-    from quasiphrase.parsers.analyser import Analyser
+    from quasiphrase.parsers.analysis.analyser import Analyser
 
     if output.suffix != SUFFIX:
         raise ConfigError(f"The output's name must end in {SUFFIX}, by which --parser knows it.")

@@ -1,0 +1,112 @@
+"""The result of a search."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from quasiphrase.data.document import Corpus, Document, Sentence, Span
+from quasiphrase.hybrid.core.comparison import Comparison
+
+Quotation = Literal["scripture", "quoted", "control"]
+
+
+class SignalInfo(NamedTuple):
+    """One term of the score."""
+
+    name: str
+    family: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Match:
+    """A suspect sentence, a source sentence, and why they were paired."""
+
+    suspect: Sentence
+    source: Sentence
+    comparison: Comparison
+    rank: int = 1
+    """Its place among the matches of its suspect sentence, from 1."""
+    also_at: tuple[Sentence, ...] = ()
+    """Other places in the sources where the source sentence stands."""
+    fdr: float | None = None
+    """The estimated share of chance matches among those at least this strong."""
+    quotation: Quotation | None = None
+    """Why both texts may have it from a third: it is in the Bible, in quotation marks on both
+    sides, or matched as well by a control text."""
+
+    @property
+    def score(self) -> float:
+        """The fused score, between 0 and 1."""
+        return self.comparison.score
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A run of matches between one stretch of the suspect text and one of a source."""
+
+    suspect_document: str
+    suspect_span: Span
+    source_document: str
+    source_span: Span
+    score: float
+    matches: tuple[Match, ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether the suspect text and one source share more than chance would give."""
+
+    document: str
+    related: bool | None
+    """None when there is too little text to say."""
+    reason: str
+    """The grounds, in plain words."""
+    strong_matches: int = 0
+    expected_by_chance: float = 0.0
+    editions: tuple[str, ...] = ()
+    """Other sources that seem to be editions of the same work."""
+
+
+@dataclass(frozen=True)
+class ChanceLevel:
+    """How many best matches reach a score, and how many unrelated texts would give."""
+
+    score: float
+    observed: int
+    expected: float
+    fdr: float
+
+
+@dataclass(frozen=True)
+class Chance:
+    """What unrelated texts would give."""
+
+    method: str
+    """The method and its limits, in plain words."""
+    levels: tuple[ChanceLevel, ...]
+    threshold: float | None
+    """The lowest score that is shown by default; None when nothing stands out."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Everything that `find` found."""
+
+    suspect: Corpus = field(repr=False)
+    source: Corpus = field(repr=False)
+    matches: tuple[Match, ...] = field(repr=False)
+    """The best few for every suspect sentence, sorted by score."""
+    passages: tuple[Passage, ...] = field(default=(), repr=False)
+    sources: tuple[Verdict, ...] = field(default=(), repr=False)
+    """One for each source document, the most drawn on first."""
+    chance: Chance | None = field(default=None, repr=False)
+    settings: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    versions: Mapping[str, str] = field(default_factory=dict, repr=False)
+    counts: Mapping[str, Any] = field(default_factory=dict)
+    seconds: Mapping[str, float] = field(default_factory=dict, repr=False)
+    """Time spent in each stage."""
+    warnings: tuple[str, ...] = ()
+    signals: tuple[SignalInfo, ...] = field(default=(), repr=False)
+    control: tuple[Document, ...] = field(default=(), repr=False)
+    """The texts by which chance was measured."""

@@ -1,0 +1,144 @@
+"""What the signals need of one sentence, worked out on first use and kept for its other pairs."""
+
+import unicodedata
+import zlib
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase import graphs
+from quasiphrase.data.analysis import Analysis, Token
+from quasiphrase.graphs.limits import size_problem
+from quasiphrase.hybrid.core.rarity import Rarity
+from quasiphrase.parsers.lexicon.lexicon import Entry, Lexicon
+
+View = TypeVar("View")
+
+GRAM_LENGTH = 4
+TELLING_WEIGHT = 1.3
+"""A function word at least this rare, such as ``without``, counts as a key word."""
+ABSTRACT_CONCEPTS = frozenset({"and", "or", "multi-sentence", "person", "thing", "amr-unknown"})
+ABSTRACT_ENDINGS = ("-91", "-entity", "-quantity")
+
+
+class Structure(NamedTuple):
+    """A dependency or AMR graph, tied to the words."""
+
+    graph: "graphs.Graph"
+    prepared: "graphs.PreparedGraph"
+    tokens: NDArray[np.int64]
+    """For each node, the token that spells it, or -1."""
+    labels: NDArray[np.int64]
+    """For each node, a hash of its concept."""
+
+
+class Profile:
+    """One sentence."""
+
+    def __init__(self, analysis: Analysis, rarity: Rarity, lexicon: Lexicon) -> None:
+        self.analysis, self.tokens, self.language = analysis, analysis.tokens, analysis.language
+        self._lexicon, self.has_lexicon = lexicon, lexicon.covers(self.language)
+        self.words = [i for i, token in enumerate(self.tokens) if _is_word(token)]
+        self.token_weights = np.zeros(len(self.tokens), dtype=np.float32)
+        weights = [rarity.weight(self.tokens[i], self.language) for i in self.words]
+        self.token_weights[self.words] = weights
+        self.keys = [
+            index
+            for index, weight in zip(self.words, weights, strict=True)
+            if self.tokens[index].is_content
+            or self.tokens[index].pos == "PRON"
+            or weight >= TELLING_WEIGHT
+        ] or self.words
+        """The tokens that carry the meaning. `weights` and `entries` follow this order."""
+        self.weights = self.token_weights[self.keys]
+        self.total_weight = float(self.weights.sum())
+        self._views: dict[Callable[..., Any], Any] = {}
+
+    def view(self, work: Callable[["Profile"], View]) -> View:
+        """Return ``work(self)``, computing it only once. Signals keep their own forms here."""
+        if work not in self._views:
+            self._views[work] = work(self)
+        return self._views[work]
+
+    def forget(self) -> None:
+        """Drop its graphs, forms and views, which are most of its size, until next needed."""
+        self._views.clear()
+        for name in ("tree", "amr", "forms", "grams"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def inverse_lengths(self) -> NDArray[np.float32]:
+        """What brings each token's vector to unit length."""
+        vectors = self.analysis.word_vectors.astype(np.float32)
+        return 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)
+
+    @cached_property
+    def key_vectors(self) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+        """The key words' vectors, and their `inverse_lengths`."""
+        return self.analysis.word_vectors[self.keys], self.inverse_lengths[self.keys]
+
+    @cached_property
+    def forms(self) -> list[str]:
+        """The words in lower case, without accents."""
+        return [_fold(self.tokens[index].text) for index in self.words]
+
+    @cached_property
+    def grams(self) -> NDArray[np.uint32]:
+        """Hashes of its distinct character 4-grams, sorted."""
+        spelled = f" {' '.join(self.forms)} ".ljust(GRAM_LENGTH).encode("utf-32-le", "replace")
+        letters = np.frombuffer(spelled, dtype=np.uint32)
+        hashes = np.zeros(len(letters) - GRAM_LENGTH + 1, dtype=np.uint32)
+        for shift in range(GRAM_LENGTH):
+            hashes = (hashes + letters[shift : shift + len(hashes)]) * np.uint32(2654435761)
+        return np.unique(hashes)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """What the lexicon knows of each key word."""
+        return [self._lexicon.entry_of(self.tokens[index], self.language) for index in self.keys]
+
+    @cached_property
+    def tree(self) -> Structure | None:
+        """The dependency graph of its content words."""
+        if not self.analysis.has_tree:
+            return None
+        columns = zip(*((t.lemma, t.pos, t.dep, t.head) for t in self.tokens), strict=True)
+        graph = graphs.dependency_graph(*columns)
+        return _structure(graph, [span[0] if span else -1 for span in graph.spans])
+
+    @cached_property
+    def amr(self) -> Structure | None:
+        """Its meaning graph."""
+        graph = self.analysis.parse.graph
+        if graph is None:
+            return None
+        starts = [token.start for token in self.tokens]
+        named = {source for source, role, _ in graph.edges if role == "name"}
+        tokens = [-1] * len(graph.concepts)
+        for node, (concept, span) in enumerate(zip(graph.concepts, graph.spans, strict=False)):
+            abstract = concept in ABSTRACT_CONCEPTS or concept.endswith(ABSTRACT_ENDINGS)
+            if span and starts and (node in named or not abstract):
+                tokens[node] = min(bisect_left(starts, span[0]), len(starts) - 1)
+        return _structure(graph, tokens)
+
+
+def _structure(graph: "graphs.Graph", tokens: list[int]) -> Structure | None:
+    if size_problem(len(graph.concepts), len(graph.edges) + len(graph.attributes)):
+        return None
+    labels = np.array([zlib.crc32(concept.encode(errors="replace")) for concept in graph.concepts])
+    return Structure(graph, graphs.PreparedGraph(graph), np.array(tokens), labels)
+
+
+def _is_word(token: Token) -> bool:
+    return token.text.isalnum() or any(map(str.isalnum, token.text))
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.lower())
+    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")

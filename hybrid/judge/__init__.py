@@ -1,0 +1,1 @@
+"""Stage 6: from scored pairs to context, chance, passages and verdicts."""

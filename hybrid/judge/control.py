@@ -1,0 +1,68 @@
+"""Texts that the user knows to be unrelated, searched in place of one side to measure chance."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.hybrid.core.sides import Side
+from quasiphrase.hybrid.judge.ranking import Candidate, Ranking, Searcher
+
+_SMALL_SHARE = 0.1
+_AS_GOOD = 1.0  # steps
+
+
+@dataclass(frozen=True)
+class Control:
+    """A second search, with the control standing in for the side whose language it has."""
+
+    ranking: Ranking
+    for_source: bool
+    shortfall: float
+    """How many times longer the side that it stands in for is."""
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def run(cls, searcher: Searcher, suspect: Side, source: Side, control: Side) -> Self:
+        """Search with *control*, keeping the pair of languages of the real search."""
+        language = _language(control)
+        for_source = language == _language(source) or language != _language(suspect)
+        replaced = source if for_source else suspect
+        ranking = searcher.rank(*((suspect, control) if for_source else (control, source)))
+        warnings = []
+        if language != _language(replaced):
+            warnings.append("The control is in neither side's language, so it understates chance.")
+        if len(control.sentences) < _SMALL_SHARE * len(replaced.sentences):
+            warnings.append("The control is very short, so the estimate of chance is rough.")
+        shortfall = len(replaced.sentences) / len(control.sentences)
+        return cls(ranking, for_source, shortfall, tuple(warnings))
+
+    def expected(self, logits: NDArray[np.float64], queries: int) -> NDArray[np.float64]:
+        """Return how many best matches would reach each of *logits*, at the real texts' size."""
+        best = np.sort([row[0].logit for row in self.ranking.rows if row])
+        share = (len(best) - np.searchsorted(best, logits)) / max(1, len(best))
+        return queries * (1 - (1 - share) ** self.shortfall if self.for_source else share)
+
+    def commonplaces(self, ranking: Ranking) -> set[tuple[int, int]]:
+        """Return the pairs whose shared sentence matches the control about as well."""
+
+        def shared(candidate: Candidate) -> tuple[int, ...]:
+            return (candidate.suspect,) if self.for_source else candidate.places
+
+        best: dict[int, float] = {}
+        for candidate in (candidate for row in self.ranking.rows for candidate in row):
+            for index in shared(candidate):
+                best[index] = max(best.get(index, -np.inf), self.ranking.own_logit(candidate))
+        margin = _AS_GOOD * ranking.background.step
+        return {
+            (candidate.suspect, candidate.source)
+            for row in ranking.rows
+            for candidate in row
+            if best.get(shared(candidate)[0], -np.inf) >= ranking.own_logit(candidate) - margin
+        }
+
+
+def _language(side: Side) -> str:
+    return Counter(sentence.language for sentence in side.sentences).most_common(1)[0][0]

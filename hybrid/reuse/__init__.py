@@ -1,1 +1,0 @@
-"""From scored sentences to findings about whole texts: context, passages, chance and verdicts."""

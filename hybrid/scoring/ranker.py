@@ -1,0 +1,162 @@
+"""The additive ranker: a base, and one curve for each signal."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from importlib import resources
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.atomic import write_text
+from quasiphrase.data.readers.content import read_text
+from quasiphrase.errors import InputError
+from quasiphrase.hybrid.core.table import SignalTable
+
+FORMAT = "quasiphrase-ranker"
+VERSION = 2
+LARGEST_TERM = 15.0
+STAND_IN_RIDGE = 0.05
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A signal's term: straight lines between points, and level beyond the ends."""
+
+    values: tuple[float, ...]
+    terms: tuple[float, ...]
+    search_only: bool = False
+
+    def __post_init__(self) -> None:
+        points = np.array([self.values, self.terms], dtype=np.float64)
+        if not points.size or not np.isfinite(points).all() or (np.diff(points[0]) <= 0).any():
+            raise ValueError("a curve needs finite points with rising values")
+        if np.abs(points[1]).max() > LARGEST_TERM:
+            raise ValueError(f"a curve's terms must lie within {LARGEST_TERM} of 0")
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """Turns signals into terms that add up to the logit of a pair's score."""
+
+    base: float
+    curves: Mapping[str, Curve]
+    covariance: tuple[tuple[float, ...], ...]
+    """Of the terms in training, in the order of `curves`."""
+    search: "Ranker | None" = None
+    """The curves for pairs that a search has found. Without any, these serve there too."""
+    notes: Mapping[str, Any] = field(default_factory=dict)
+    """What it was fitted on; ``encoder`` names the encoder that it is meant for."""
+
+    @classmethod
+    def default(cls) -> Self:
+        """Return the ranker that ships."""
+        return cls.load(str(resources.files("quasiphrase.hybrid") / "assets" / "ranker.json"))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a file that `save` wrote."""
+        try:
+            stored = json.loads(read_text(Path(path), "utf-8"))
+            if stored["format"] != FORMAT:
+                raise ValueError(f"its format is {stored['format']!r}")
+            if stored["version"] > VERSION:
+                raise InputError("this ranker needs a newer release of quasiphrase", path)
+            if stored["version"] == 1:
+                stored["search"] = stored | {"base": stored["base"] + stored["search_base"]}
+            search = None if stored["search"] is None else cls._read(stored["search"])
+            return replace(cls._read(stored), search=search, notes=dict(stored["notes"]))
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            reason = f"it has no {error}" if isinstance(error, KeyError) else error
+            raise InputError(f"not a ranker made by `quasiphrase train`: {reason}", path) from error
+
+    @classmethod
+    def _read(cls, stored: Mapping[str, Any]) -> Self:
+        curves = {
+            name: Curve(tuple(own["values"]), tuple(own["terms"]), own["search_only"])
+            for name, own in stored["curves"].items()
+        }
+        covariance = np.array(stored["covariance"], float).reshape(len(curves), len(curves))
+        base = float(stored["base"])
+        if not np.isfinite(covariance).all() or not abs(base) < 10 * LARGEST_TERM:
+            raise ValueError("it holds a number out of range")
+        return cls(base, curves, tuple(map(tuple, covariance.tolist())))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The signals that it weighs."""
+        return tuple({**self.curves, **(self.search.curves if self.search else {})})
+
+    def to_json(self) -> str:
+        """Return the text of its file, a line a curve."""
+        head = {"format": FORMAT, "version": VERSION, "notes": self.notes}
+        lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
+        search = _braced(self.search._lines()) if self.search else "null"
+        return _braced([*lines, *self._lines(), f'"search": {search}']) + "\n"
+
+    def _lines(self) -> list[str]:
+        curves = [f"{json.dumps(name)}: {json.dumps(vars(c))}" for name, c in self.curves.items()]
+        return [
+            f'"base": {self.base}',
+            f'"curves": {_braced(curves)}',
+            '"covariance": [\n' + ",\n".join(map(json.dumps, self.covariance)) + "\n]",
+        ]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write it as versioned JSON."""
+        write_text(Path(path), self.to_json())
+
+    def logits(self, table: SignalTable) -> Floats:
+        """Return the logit of each row's score."""
+        bases, terms = self.terms(table)
+        return bases + terms.values.sum(axis=1)
+
+    def terms(self, table: SignalTable) -> tuple[Floats, SignalTable]:
+        """Return each row's base, and each signal's term, which is 0 where it is missing.
+
+        The signals that remain stand in for a missing one: each term grows by the part of the
+        missing term that it predicted in training.
+        """
+        if not self.search:
+            return np.full(len(table.values), self.base), self._own_terms(table)
+        marks = [name for name, curve in self.search.curves.items() if curve.search_only]
+        in_search = np.count_nonzero(~np.isnan(table.select(marks).values), axis=1) > 0
+        terms = np.zeros((len(table.values), len(self.names)))
+        for ranker, rows in ((self, ~in_search), (self.search, in_search)):
+            if rows.any():
+                own = ranker._own_terms(SignalTable(table.names, table.values[rows]))
+                terms[rows] = np.nan_to_num(own.select(self.names).values)
+        return np.where(in_search, self.search.base, self.base), SignalTable(self.names, terms)
+
+    def _own_terms(self, table: SignalTable) -> SignalTable:
+        values = table.select(list(self.curves)).values
+        missing = np.isnan(values)
+        terms = np.zeros_like(values)
+        for column, curve in enumerate(self.curves.values()):
+            terms[:, column] = np.interp(values[:, column], curve.values, curve.terms)
+        terms[missing] = 0.0
+        search_only = np.array([curve.search_only for curve in self.curves.values()], dtype=bool)
+        patterns, kinds = np.unique(np.packbits(missing, axis=1), axis=0, return_inverse=True)
+        for kind, pattern in enumerate(patterns):
+            absent = np.unpackbits(pattern, count=len(self.curves)).astype(bool)
+            for group in (search_only, ~search_only):
+                terms[kinds.ravel() == kind] *= self._stand_in(absent & group, ~absent & group)
+        return SignalTable(tuple(self.curves), terms)
+
+    def _stand_in(self, absent: NDArray[np.bool_], present: NDArray[np.bool_]) -> Floats:
+        factors = np.ones(len(self.curves))
+        if absent.any() and present.any():
+            covariance = np.array(self.covariance)
+            known = covariance[present][:, present]
+            known = known + np.diag(STAND_IN_RIDGE * known.diagonal() + 1e-3)
+            gains = np.linalg.solve(known, covariance[present][:, absent].sum(axis=1))
+            factors[present] = np.clip(1 + gains, 0.5, 4)
+        return factors
+
+
+def _braced(lines: Iterable[str]) -> str:
+    return "{\n" + ",\n".join(lines) + "\n}"

@@ -1,0 +1,145 @@
+"""The ways in which the shortlist looks at sentences, and what each makes of a set of queries."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.search import features
+from quasiphrase.hybrid.search.spaces import DenseSpace, Floats, Places, Space, SparseSpace
+
+NEIGHBOURS = 10
+BLOCK_CELLS = 2_000_000
+"""The most query-source cosines that a channel holds at once."""
+MOST_PROBES = 600
+FEWEST_PROBES = 200
+SOURCE_SHARE = 0.7
+QUERY_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One form of the sentences."""
+
+    name: str
+    space: Callable[[Sequence[Profile]], Space]
+    serves: str
+    """The signals, besides its own ``NAME_standout``, whose best pairs it tends to find."""
+    weight: float = 1.0
+    crosses_languages: bool = True
+
+    @property
+    def signal(self) -> str:
+        """The name of its standout signal."""
+        return f"{self.name}_standout"
+
+
+CHANNELS = (
+    Channel("cosine", partial(DenseSpace, features.sentence_vector), "cosine gist"),
+    Channel(
+        "topic",
+        partial(DenseSpace, features.topic_vector),
+        "clause alignment suspect_coverage source_coverage matched unmatched surplus stretch "
+        "excess s2match subgraph relations propositions",
+        weight=1.0,
+    ),
+    Channel(
+        "words",
+        partial(SparseSpace, features.words),
+        "phrases dependency lexical rare_concepts",
+        weight=0.3,
+        crosses_languages=False,
+    ),
+    Channel(
+        "characters",
+        partial(SparseSpace, features.characters),
+        "characters",
+        weight=0.5,
+        crosses_languages=False,
+    ),
+    Channel(
+        "concepts",
+        partial(SparseSpace, features.concepts),
+        "lexical rare_concepts conceptnet dependency",
+        weight=0.4,
+    ),
+    Channel(
+        "fragments",
+        partial(SparseSpace, features.fragments),
+        "smatch kernel s2match subgraph relations propositions amr_roles polarity",
+        weight=0.3,
+    ),
+)
+
+
+def channels_for(signals: Collection[str]) -> list[Channel]:
+    """Return the channels that serve *signals*; words and concepts if none does."""
+    serving = [c for c in CHANNELS if {c.signal, *c.serves.split()} & set(signals)]
+    return serving or [c for c in CHANNELS if c.name in ("words", "concepts")]
+
+
+def blocks(queries: int, sources: int) -> Iterator[slice]:
+    """Divide the queries so that no whole query-by-source matrix is ever held."""
+    size = min(128, max(1, BLOCK_CELLS // sources))
+    return (slice(first, min(first + size, queries)) for first in range(0, queries, size))
+
+
+class Survey:
+    """One channel's view of the queries against the sources."""
+
+    def __init__(
+        self, channel: Channel, space: Space, queries: Sequence[Profile], languages: NDArray
+    ) -> None:
+        """*languages* are the sources'."""
+        self.channel, self._space, self._source_languages = channel, space, languages
+        self._languages = np.array([query.language for query in queries])
+        self._rows = space.rows(queries)
+        self._crowding = self._source_crowding()
+        self._query_crowding = np.full(len(queries), np.nan, dtype=np.float32)
+
+    def scores(self, block: slice) -> Floats:
+        """Return the block's cosines with every source, less what each source has with anything."""
+        cosines = self._space.all_cosines(self._rows[block])
+        self._query_crowding[block] = _mean_of_nearest(cosines)
+        cosines -= SOURCE_SHARE * self._crowding
+        if not self.channel.crosses_languages:
+            cosines *= self._languages[block, None] == self._source_languages
+        return cosines
+
+    def standout(self, queries: Places, sources: Places) -> NDArray[np.float64]:
+        """Return how far each pair's cosine is above those of its sentences' other neighbours."""
+        unseen = np.unique(queries[np.isnan(self._query_crowding[queries])])
+        for block in blocks(len(unseen), len(self._crowding)):
+            cosines = self._space.all_cosines(self._rows[unseen[block]])
+            self._query_crowding[unseen[block]] = _mean_of_nearest(cosines)
+        usual = SOURCE_SHARE * self._crowding[sources] + QUERY_SHARE * self._query_crowding[queries]
+        found = (self._space.cosines(self._rows[queries], sources) - usual).astype(np.float64)
+        if not self.channel.crosses_languages:
+            found[self._languages[queries] != self._source_languages[sources]] = np.nan
+        return found
+
+    def _source_crowding(self) -> Floats:
+        """Probe each source with the queries, and with other sources if the queries are few."""
+        count, size = len(self._languages), len(self._source_languages)
+        probes = self._rows[_evenly(count, MOST_PROBES)]
+        fellows = _evenly(size, FEWEST_PROBES - count)
+        nearest = np.zeros((NEIGHBOURS, size), dtype=np.float32)
+        for rows, own in ((probes, None), (self._space.sources[fellows], fellows)):
+            for block in blocks(rows.shape[0], size):
+                cosines = self._space.all_cosines(rows[block])
+                if own is not None:
+                    cosines[np.arange(len(cosines)), own[block]] = 0
+                nearest = np.partition(np.vstack([nearest, cosines]), -NEIGHBOURS, 0)[-NEIGHBOURS:]
+        return nearest.mean(axis=0)
+
+
+def _evenly(size: int, most: int) -> Places:
+    return np.linspace(0, size, max(0, min(size, most)), endpoint=False).astype(np.int64)
+
+
+def _mean_of_nearest(cosines: Floats) -> Floats:
+    count = min(NEIGHBOURS, cosines.shape[1])
+    return np.partition(cosines, -count)[:, -count:].sum(axis=1) / NEIGHBOURS

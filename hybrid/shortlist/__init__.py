@@ -1,1 +1,0 @@
-"""Cheap searches of a whole collection, which choose the pairs worth scoring."""

@@ -1,0 +1,91 @@
+"""From corpora to a parser: encode, align, count and train."""
+
+import hashlib
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from quasiphrase.cores import usable_cores
+from quasiphrase.errors import InputError
+from quasiphrase.hybrid.training.parser.aligner import Aligner, Associations, Nodes
+from quasiphrase.hybrid.training.parser.corpus import Example, own_examples, standard_examples
+from quasiphrase.hybrid.training.parser.inputs import InputStore
+from quasiphrase.hybrid.training.parser.targets import Aligned, build_target, build_vocabulary
+from quasiphrase.hybrid.training.parser.trainer import Trainer
+from quasiphrase.hybrid.training.parser.word_lists import compile_word_lists
+from quasiphrase.parsers.amr.builtin import shipped_weights
+from quasiphrase.parsers.amr.features import Featuriser
+from quasiphrase.parsers.amr.model import Model
+from quasiphrase.parsers.amr.words import WordLists, WordReader
+from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.encoders.default import DefaultEncoder
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to train on, and for how long."""
+
+    examples: Sequence[Example]
+    lists: WordLists
+    epochs: int
+    seed: int
+
+    @classmethod
+    def gather(cls, corpora: Sequence[Path], data: Path | None, epochs: int, seed: int) -> Self:
+        """Read a researcher's *corpora*, the standard *data*, or both."""
+        own = own_examples(corpora)
+        if data is None:
+            return cls(own, Model.load(shipped_weights()).lists, epochs, seed)
+        examples = standard_examples(data) + own
+        lists = compile_word_lists(data, DefaultEncoder(threads=usable_cores()))
+        return cls(examples, lists, epochs, seed)
+
+
+class Training:
+    """One run. Encodings and checkpoints are kept under *work*, so the same call resumes."""
+
+    def __init__(self, recipe: Recipe, work: Path, analyser: Analyser) -> None:
+        self._recipe = recipe
+        aligned = _align(recipe, InputStore(analyser, work / "inputs"))
+        self._vocabulary = build_vocabulary(aligned)
+        featuriser = Featuriser(self._vocabulary)
+        built = (build_target(item, self._vocabulary, featuriser) for item in aligned)
+        self._targets = [target for target in built if target]
+        if not self._targets:
+            raise InputError("there is no graph that can be trained on")
+        print(f"Aligned {len(self._targets):,} of {len(aligned):,} graphs.", file=sys.stderr)
+        settled = (recipe.examples, recipe.epochs, recipe.seed, self._vocabulary.numbers)
+        checkpoint = work / f"{hashlib.sha256(ascii(settled).encode()).hexdigest()[:16]}.checkpoint"
+        self._trainer = Trainer(self._vocabulary, recipe.epochs, recipe.seed, checkpoint)
+
+    def run(self, after_epoch: Callable[[], None] = lambda: None) -> Model:
+        """Train to the end and return the model."""
+        while self._trainer.epochs_done < self._recipe.epochs:
+            found = self._trainer.run_epoch(self._targets)
+            parts = zip(("labels", "tree", "edges", "roles"), found, strict=True)
+            print("Loss:", ", ".join(f"{n} {loss:.3f}" for n, loss in parts), file=sys.stderr)
+            after_epoch()
+        return Model(self._trainer.result(), self._vocabulary, self._recipe.lists)
+
+
+def _align(recipe: Recipe, store: InputStore) -> list[Aligned]:
+    reader = WordReader(recipe.lists)
+    inputs = store.inputs([example.utterance for example in recipe.examples])
+    aligners = [
+        Aligner(reader.read(sentence), Nodes.of(example.graph), reader.glossary)
+        for sentence, example in zip(inputs, recipe.examples, strict=True)
+    ]
+    associations = Associations.learn(aligners)
+    return [
+        Aligned(
+            aligner.words,
+            aligner.nodes,
+            aligner.align(associations),
+            example.silver,
+            example.repeats,
+            "".join(example.utterance.text.split()),
+        )
+        for example, aligner in zip(recipe.examples, aligners, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Stage 2: each sentence's words, tree, vectors and meaning graph, worked out once."""

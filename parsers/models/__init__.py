@@ -1,0 +1,1 @@
+"""Pretrained models: where they are kept, and how they get there."""

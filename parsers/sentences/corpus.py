@@ -1,0 +1,208 @@
+"""Read files and folders into documents and sentences."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from quasiphrase.data.document import Corpus, Document, Sentence
+from quasiphrase.data.readers import regions
+from quasiphrase.data.readers.content import EmptyError, StrPath, check_encoding
+from quasiphrase.data.readers.files import Found, find_files
+from quasiphrase.data.readers.formats import read_documents
+from quasiphrase.data.readers.layout.markers import note_markers
+from quasiphrase.data.readers.layout.structure import find_structure
+from quasiphrase.data.readers.metadata import Catalogue
+from quasiphrase.data.readers.selection import Selection
+from quasiphrase.errors import ConfigError, InputError
+from quasiphrase.parsers.sentences.languages import detect_language, language_code
+from quasiphrase.parsers.sentences.splitter import Splitter
+
+__all__ = [
+    "ReadOptions",
+    "corpus_from_text",
+    "detect_language",
+    "iter_corpus",
+    "read_corpus",
+    "sentence_from_text",
+]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How the files of one side are read."""
+
+    language: str | None = None
+    """Detected for each document if None."""
+    encoding: str | None = None
+    """Detected for each file if None."""
+    split: bool = True
+    """If False, each record, or each line of a text, is one unit."""
+    start: str | None = None
+    """The opening words of the part to read."""
+    end: str | None = None
+    """Its closing words."""
+    metadata: StrPath | None = None
+    """A table that gives documents their author, title, date and language."""
+    text_column: str | None = None
+    """The column or JSON field that holds the text, if it has no usual name."""
+    exclude: tuple[StrPath, ...] = ()
+    """Folders never to read."""
+    keep_all: bool = False
+    """Whether to match boilerplate, headings and the like as well."""
+
+
+def read_corpus(paths: StrPath | Iterable[StrPath], options: ReadOptions | None = None) -> Corpus:
+    """Read every file under *paths*.
+
+    Raises:
+        InputError: if a file that was named is unreadable, or nothing at all can be read.
+    """
+    parts = list(iter_corpus(paths, options))
+    return Corpus(
+        tuple(document for part in parts for document in part.documents),
+        tuple(sentence for part in parts for sentence in part.sentences),
+        tuple(warning for part in parts for warning in part.warnings),
+    )
+
+
+def iter_corpus(
+    paths: StrPath | Iterable[StrPath], options: ReadOptions | None = None
+) -> Iterator[Corpus]:
+    """Yield one corpus a file. One that is skipped has no documents, and a warning."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    reader = _Reader(options or ReadOptions())
+    unread = (*reader.options.exclude, *filter(None, [reader.options.metadata]))
+    files = find_files(given, unread)
+    skipped, read_any = [], False
+    for found in files:
+        try:
+            yield reader.read_file(found)
+            read_any = True
+        except InputError as error:
+            if found.named and not (isinstance(error, EmptyError) and len(files) > 1):
+                raise
+            skipped.append(error)
+            yield Corpus((), (), (f"Skipped {error}",))
+    if given and not read_any:
+        cause = f" ({skipped[0]})" if skipped else ""
+        raise EmptyError(f"no readable text{cause}", ", ".join(map(str, given)))
+    if warnings := reader.finish():
+        yield Corpus((), (), warnings)
+
+
+def corpus_from_text(text: str, name: str = "text", options: ReadOptions | None = None) -> Corpus:
+    """Read a string as a plain-text file. Offsets count its characters just as they are."""
+    reader = _Reader(options or ReadOptions())
+    corpus = reader.read_documents([Document(name, text, "")], name, [])
+    return replace(corpus, warnings=corpus.warnings + reader.finish())
+
+
+def sentence_from_text(text: str, language: str | None = None, name: str = "text") -> Sentence:
+    """Return *text* as one unit, less the space around it."""
+    if not text.strip():
+        raise EmptyError("the sentence is empty")
+    code = language_code(language) if language else detect_language(text)
+    document = Document(name, text, code, extracted=True, omitted=tuple(note_markers(text)))
+    return Splitter(code).whole(document)[0]
+
+
+class _Reader:
+    """Applies one set of options to file after file, and keeps the documents' names distinct."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        if options.encoding:
+            check_encoding(options.encoding)
+        self.options = options
+        self._language = language_code(options.language) if options.language else None
+        self._catalogue = Catalogue(options.metadata) if options.metadata else None
+        self._selection = Selection(options.start, options.end)
+        self._splitters: dict[str, Splitter] = {}
+        self._names: set[str] = set()
+
+    def read_file(self, found: Found) -> Corpus:
+        if found.problem:
+            raise InputError(found.problem, found.path)
+        warnings: list[str] = []
+        documents = read_documents(
+            found.path, self.options.encoding, self.options.text_column, warnings.append
+        )
+        return self.read_documents(documents, found.path, warnings)
+
+    def read_documents(self, read: Sequence[Document], path: str, warnings: list[str]) -> Corpus:
+        laid_out = [self._lay_out(document) for document in read]
+        documents, sentences = [], []
+        for document in self._with_languages(laid_out):
+            document = self._selection.apply(self._renamed(document, warnings), warnings.append)
+            document, units = self._split(document)
+            if units:
+                documents.append(document)
+                sentences += units
+            else:
+                warnings.append(f"Skipped {document.name}: it has no text ({path})")
+        if not documents:
+            plain = len(read) == 1 and not read[0].extracted and read[0].line is None
+            blank = plain and not read[0].text.strip()
+            raise EmptyError("the file is empty" if blank else "the file has no sentences", path)
+        return Corpus(tuple(documents), tuple(sentences), tuple(warnings))
+
+    def finish(self) -> tuple[str, ...]:
+        """Refuse options that applied to no document, or warn of them."""
+        return self._selection.finish() + (self._catalogue.warnings() if self._catalogue else ())
+
+    def _lay_out(self, document: Document) -> Document:
+        if self.options.split or document.extracted:
+            document = find_structure(document)
+        else:
+            document = replace(document, omitted=tuple(note_markers(document.text)))
+        if self._catalogue:
+            document = self._catalogue.describe(document)
+        if not self.options.keep_all:
+            return document
+        kept = (region for region in document.omitted if region.label in regions.PASSED_OVER)
+        return replace(document, omitted=tuple(kept))
+
+    def _with_languages(self, documents: Sequence[Document]) -> Iterator[Document]:
+        """Give each document its language. A short record leans on the others of its file."""
+        if self._language:
+            yield from (replace(document, language=self._language) for document in documents)
+            return
+        texts = [_matched_text(document) for document in documents]
+        usual = detect_language("\n".join(texts))
+        for document, text in zip(documents, texts, strict=True):
+            language = _stated_language(document) if document.language else None
+            if not language:
+                language = usual if len(documents) == 1 else detect_language(text, usual)
+            yield replace(document, language=language)
+
+    def _renamed(self, document: Document, warnings: list[str]) -> Document:
+        name, copy = document.name, 1
+        while name in self._names:
+            copy += 1
+            name = f"{document.name} ({copy})"
+        self._names.add(name)
+        if copy > 1:
+            place = f"{document.path}:{document.line}"
+            warnings.append(f"{place}: the id {document.name!r} is taken; this one is {name!r}")
+        return replace(document, name=name)
+
+    def _split(self, document: Document) -> tuple[Document, list[Sentence]]:
+        if document.language not in self._splitters:
+            self._splitters[document.language] = Splitter(document.language)
+        splitter = self._splitters[document.language]
+        if self.options.split:
+            return splitter.by_sentence(document)
+        is_record = document.line is not None
+        return document, splitter.whole(document) if is_record else splitter.by_line(document)
+
+
+def _matched_text(document: Document) -> str:
+    return " ".join(regions.blank_out(document.text, document.omitted).split())
+
+
+def _stated_language(document: Document) -> str | None:
+    """Return the language that a record or the user's table states, unless it is no language."""
+    try:
+        code = language_code(document.language)
+    except ConfigError:
+        return None
+    return None if code in ("und", "mul", "zxx") else code

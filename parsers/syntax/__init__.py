@@ -1,0 +1,1 @@
+"""Words and dependency trees, from spaCy or from a file."""

@@ -1,0 +1,78 @@
+"""Tokens, lemmas and dependency trees, from spaCy."""
+
+from collections.abc import Sequence
+from sys import intern
+from typing import Any
+
+from quasiphrase.data.analysis import Token
+from quasiphrase.parsers.models.store import TAGGERS, tagger_folder
+
+BATCH_SIZE = 64
+
+
+class Tagger:
+    """Tags sentences, loading each language's model on first use."""
+
+    def __init__(self) -> None:
+        self._pipelines: dict[str, Any] = {}
+
+    def tag(self, texts: Sequence[str], language: str) -> list[tuple[Token, ...]]:
+        """Return each text's tokens: one tree, or bare words if the language has no model."""
+        documents = self._pipeline(language).pipe(texts, batch_size=BATCH_SIZE)
+        convert = _tree if language in TAGGERS else _bare_words
+        return [convert(document) for document in documents]
+
+    def _pipeline(self, language: str) -> Any:
+        if language not in self._pipelines:
+            self._pipelines[language] = _load(language)
+        return self._pipelines[language]
+
+
+def _load(language: str) -> Any:
+    import spacy
+
+    if language not in TAGGERS:
+        return spacy.blank("xx")
+    # Entities would take a third of the time, and the encoder already knows names.
+    pipeline = spacy.load(tagger_folder(language), exclude=["ner", "senter"])
+    # Rule lemmatisers search these lists for every new word, which doubles French tagging time.
+    lookups: Any = getattr(pipeline.get_pipe("lemmatizer"), "lookups", {})
+    index = lookups.get_table("lemma_index") if "lemma_index" in lookups else {}
+    for word_class in list(index):
+        index[word_class] = frozenset(index[word_class])
+    return pipeline
+
+
+def _tree(document: Any) -> tuple[Token, ...]:
+    words = [word for word in document if not word.is_space]
+    places = {word.i: place for place, word in enumerate(words)}
+    tokens = []
+    last_root = -1
+    for place, word in enumerate(words):
+        head, relation = places.get(word.head.i, place), word.dep_
+        if head == place:
+            # spaCy may see several sentences in one unit; chaining them keeps one tree.
+            head, relation = last_root, "ROOT" if last_root < 0 else "parataxis"
+            last_root = place
+        text = word.text
+        lemma = (word.lemma_ or text).lower()
+        tags = map(intern, (lemma, word.pos_ or "X", str(word.morph), relation))
+        lemma, pos, morph, relation = tags
+        tokens.append(
+            Token(text, word.idx, word.idx + len(text), lemma, pos, morph, relation, head)
+        )
+    return tuple(tokens)
+
+
+def _bare_words(document: Any) -> tuple[Token, ...]:
+    return tuple(
+        Token(
+            word.text,
+            word.idx,
+            word.idx + len(word.text),
+            word.lower_,
+            "PUNCT" if word.is_punct else "NUM" if word.is_digit else "X",
+        )
+        for word in document
+        if not word.is_space
+    )

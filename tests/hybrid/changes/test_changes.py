@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import pytest
+
+from quasiphrase.data.analysis import Parse
+from quasiphrase.hybrid.changes.account import describe_changes, doubts
+from quasiphrase.hybrid.core.comparison import Comparison
+from quasiphrase.hybrid.links.linker import Linker
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
+
+
+@pytest.fixture(scope="module")
+def compare(analyse):
+    linker = Linker(Lexicon())
+
+    def compare_texts(source, suspect, language="en"):
+        one, other = analyse(suspect, language), analyse(source)
+        return Comparison(one, other, {}, {}, 0.0, linker.link(one, other))
+
+    return compare_texts
+
+
+def account(comparison):
+    return {change.kind: change.text for change in describe_changes(comparison)}
+
+
+@pytest.mark.parametrize(
+    ("source", "suspect", "kind", "words"),
+    [
+        ("The king bought the horse.", "The king purchased the horse.", "replaced",
+         "“bought” becomes “purchased”"),
+        ("A spaniel guarded the gate.", "A dog guarded the gate.", "generalised",
+         "“spaniel” becomes the broader “dog”"),
+        ("A dog guarded the gate.", "A spaniel guarded the gate.", "narrowed",
+         "“dog” becomes the narrower “spaniel”"),
+        ("The harvest was good.", "The harvest was bad.", "reversed", "opposite, “bad”"),
+        ("The miller paid his taxes.", "The miller never paid his taxes.", "negated",
+         "Only the suspect negates “paid”"),
+        ("Nobody paid the taxes.", "Somebody paid the taxes.", "negated", "Only the source"),
+        ("The wolf killed the shepherd.", "The wolf was killed by the shepherd.", "actors",
+         "change places"),
+        ("They crossed the river.", "They crossed the river at early dawn.", "added",
+         "“early dawn”"),
+        ("The old priest slept.", "The priest slept.", "dropped", "“old”"),
+    ],
+)  # fmt: skip
+def test_one_change_is_stated_and_no_other(compare, source, suspect, kind, words):
+    stated = account(compare(source, suspect))
+    assert stated.keys() == {"kept", kind}
+    assert words in stated[kind]
+
+
+@pytest.mark.parametrize(
+    ("source", "suspect", "language"),
+    [
+        ("The council approved the plan.", "The plan was approved by the council.", "en"),
+        ("No merchant entered the city.", "The merchants did not enter the city.", "en"),
+        ("He not only taxed but robbed the town.", "He taxed and robbed the town.", "en"),
+        ("The doctor does not understand.", "Le médecin ne comprend pas.", "fr"),
+    ],
+)
+def test_the_same_claim_in_another_form_is_all_kept(compare, source, suspect, language):
+    assert account(compare(source, suspect, language)).keys() == {"kept"}
+
+
+def test_a_negation_that_moves_to_a_nearby_verb_is_no_change_of_claim(compare):
+    assert "negated" not in account(compare("I do not think he came.", "I think he did not come."))
+
+
+def test_without_links_nothing_is_said_to_be_kept_or_negated(compare):
+    comparison = compare("The miller paid his taxes.", "The miller never paid his taxes.")
+    assert account(replace(comparison, links=())).keys() == {"added", "dropped"}
+
+
+def test_doubts_name_a_repair_and_a_missing_signal(compare):
+    comparison = compare("The harvest was good.", "The harvest was bad.")
+    graph = comparison.suspect.parse.graph
+    sound = replace(comparison.source, parse=Parse(graph))
+    repaired = replace(comparison.suspect, parse=Parse(graph, "repaired", "a cycle was cut"))
+    assert doubts(replace(comparison, suspect=sound, source=sound)) == ()
+    assert doubts(
+        replace(
+            comparison,
+            suspect=repaired,
+            source=sound,
+            signals={"smatch": None, "conceptnet": None, "cosine_standout": None},
+        )
+    ) == (
+        "The suspect’s meaning graph was repaired (a cycle was cut).",
+        "Not available for this score: smatch.",
+    )
