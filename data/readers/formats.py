@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from quasiphrase.data.document import Document
-from quasiphrase.data.readers import records
+from quasiphrase.data.readers import limits, records
 from quasiphrase.data.readers.content import (
     ZIP_MAGIC,
     EmptyError,
@@ -20,6 +20,7 @@ from quasiphrase.data.readers.markup.docx import read_docx
 from quasiphrase.data.readers.markup.epub import read_epub
 from quasiphrase.data.readers.markup.html import read_html
 from quasiphrase.data.readers.markup.markdown import read_markdown
+from quasiphrase.data.readers.markup.odt import read_flat_odt, read_odt
 from quasiphrase.data.readers.markup.tei import read_tei
 from quasiphrase.data.readers.pdf import read_pdf
 from quasiphrase.errors import InputError
@@ -30,6 +31,7 @@ _HTML = re.compile(_PROLOGUE + r"<(?:!doctype\s+)?html\b", re.IGNORECASE | re.DO
 _XML = re.compile(r"\s*<\?xml\s|\s*<TEI\b")
 _JSON = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OTHER_PACKING = re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd")
 _CONVERT = "save it as DOCX, xlsx or plain text"
 
 
@@ -39,6 +41,8 @@ def read_documents(
     """Return the documents of one file. Their language is empty unless a record states it."""
     stored = read_stored(path)
     documents = _read(unpack(stored, path), path, encoding, text_column, warn)
+    for document in documents:
+        limits.check_document(document.text, path)
     checksum = hashlib.sha256(stored).hexdigest()
     return [replace(document, path=path, checksum=checksum) for document in documents]
 
@@ -47,15 +51,17 @@ def _read(
     data: bytes, path: str, encoding: str | None, text_column: str | None, warn: Warn
 ) -> list[Document]:
     suffix = plain_suffix(path)
-    if not data.strip():
+    if not data or data.isspace():
         raise EmptyError("the file is empty", path)
-    if data.lstrip().startswith(b"%PDF-"):
+    if data[:_OPENING].lstrip().startswith(b"%PDF-"):
         return [read_pdf(data, path, warn)]
     if data.startswith(ZIP_MAGIC):
-        return _read_archive(data, path, text_column)
+        return _read_archive(data, path, text_column, warn)
+    if _OTHER_PACKING.match(data):
+        raise InputError("only gzip and zip can be unpacked here; unpack this file first", path)
     if data.startswith((_OLD_OFFICE, b"{\\rtf")):
         raise InputError(f"RTF, and old or locked Office files, cannot be read; {_CONVERT}", path)
-    if suffix in (".pdf", ".epub", ".docx", ".xlsx"):
+    if suffix in (".pdf", ".epub", ".docx", ".odt", ".xlsx"):
         raise InputError(f"the file is damaged, or is not the {suffix} that its name says", path)
     if suffix in (".csv", ".tsv"):
         return records.read_rows(data, path, encoding, text_column)
@@ -64,7 +70,7 @@ def _read(
     return [replace(document, encoding=encoding) for document in documents]
 
 
-def _read_archive(data: bytes, path: str, text_column: str | None) -> list[Document]:
+def _read_archive(data: bytes, path: str, text_column: str | None, warn: Warn) -> list[Document]:
     with open_archive(data, path) as archive:
         names = archive.namelist()
         if "META-INF/container.xml" in names:
@@ -72,8 +78,10 @@ def _read_archive(data: bytes, path: str, text_column: str | None) -> list[Docum
         if "xl/workbook.xml" in names:
             return records.read_rows(data, path, None, text_column)
         if any(name.startswith("word/") for name in names):
-            return [read_docx(archive, path)]
-    raise InputError(f"this archive is not EPUB, DOCX or xlsx; unpack it, or {_CONVERT}", path)
+            return [read_docx(archive, path, warn)]
+        if "content.xml" in names:
+            return [read_odt(archive, path)]
+    raise InputError(f"this archive is not EPUB, DOCX, ODT or xlsx; unpack it, or {_CONVERT}", path)
 
 
 def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
@@ -84,6 +92,8 @@ def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
         return [read_markdown(text, path)]
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(opening):
         return [read_html(text, path)]
+    if "<office:document " in opening and _XML.match(opening):
+        return [read_flat_odt(text, path)]
     if suffix in (".xml", ".tei") or _XML.match(opening):
         return [read_tei(text, path)]
     return [Document(path, text, "")]

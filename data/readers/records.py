@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from quasiphrase.data.document import Document, Region
+from quasiphrase.data.readers import limits
 from quasiphrase.data.readers.content import plain_suffix
 from quasiphrase.data.readers.metadata import DESCRIPTION
 from quasiphrase.data.tables.columns import Column, locate
@@ -28,6 +29,7 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 def read_json(text: str, path: str, text_column: str | None) -> list[Document]:
     """Read JSON records that have a text, and perhaps an ``id`` or ``_id``."""
+    limits.check(text.count("\n"), limits.TABLE_ROWS, "lines", path)
     columns = _columns(text_column)
     places_by_keys: dict[tuple[str, ...], dict[str, int]] = {}
     documents = []

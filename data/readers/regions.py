@@ -16,10 +16,11 @@ SPEAKER = "speakers' labels"
 NUMBERING = "numbering"
 ORNAMENT = "ornaments"
 CAPTION = "captions"
+CATCHWORD = "catchwords, signatures"
 CODE = "code"
 UNSELECTED = "outside the chosen part"
 
-PAGE_FURNITURE = frozenset({PAGE_NUMBER, RUNNING_HEAD, MARGIN})
+PAGE_FURNITURE = frozenset({PAGE_NUMBER, RUNNING_HEAD, MARGIN, CATCHWORD})
 PASSED_OVER = PAGE_FURNITURE | {NOTE_MARKER, NUMBERING, ORNAMENT}
 """What a sentence may run across. Any other omission ends it."""
 

@@ -2,12 +2,15 @@
 
 import posixpath
 from dataclasses import replace
+from functools import cache, partial
 from urllib.parse import unquote
 from zipfile import ZipFile
 
 from quasiphrase.data.document import Document
+from quasiphrase.data.readers import limits
 from quasiphrase.data.readers.content import decode
 from quasiphrase.data.readers.markup.builder import TextBuilder
+from quasiphrase.data.readers.markup.css import mark_hidden
 from quasiphrase.data.readers.markup.html import html_role, parse_html
 from quasiphrase.data.readers.markup.xml import Element, find_all, first_text, parse_xml, text_of
 from quasiphrase.errors import InputError
@@ -25,9 +28,19 @@ def read_epub(archive: ZipFile, path: str) -> Document:
         locked = find_all(parse_xml(archive.read(_ENCRYPTION), path), "CipherReference")
         if any(unquote(reference.get("URI", "")) in pages for reference in locked):
             raise InputError("the book is locked with DRM", path)
+    size = sum(archive.getinfo(page).file_size for page in pages)
+    limits.check(size, limits.MARKUP_BYTES, "bytes of markup", path)
+
+    @cache
+    def style_sheet(folder: str, link: str) -> str:
+        name = _member(folder, link)
+        return decode(archive.read(name), path)[0] if name in archive.NameToInfo else ""
+
     builder = TextBuilder(path, html_role)
     for page in pages:
-        builder.add(parse_html(decode(archive.read(page), path)[0]))
+        root = parse_html(decode(archive.read(page), path)[0], path)
+        mark_hidden(root, partial(style_sheet, posixpath.dirname(page)))
+        builder.add(root)
     authors = filter(None, map(text_of, find_all(package, "metadata", "creator")))
     return replace(
         builder.document("epub"),
@@ -37,11 +50,15 @@ def read_epub(archive: ZipFile, path: str) -> Document:
     )
 
 
+def _member(folder: str, link: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, unquote(link)))
+
+
 def _spine(package: Element, folder: str) -> list[str]:
     files = {
-        item.get("id"): posixpath.normpath(posixpath.join(folder, unquote(item.get("href", ""))))
+        item.get("id"): _member(folder, item.get("href", ""))
         for item in find_all(package, "manifest", "item")
-        if "html" in item.get("media-type", "html")
+        if not item.get("media-type", "").startswith(("image/", "audio/", "video/"))
     }
     order = (reference.get("idref") for reference in find_all(package, "spine", "itemref"))
     return [files[key] for key in dict.fromkeys(order) if key in files]

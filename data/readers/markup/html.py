@@ -2,24 +2,30 @@
 
 import re
 from dataclasses import replace
+from html import escape
 
 from lxml import etree
 
 from quasiphrase.data.document import Document
-from quasiphrase.data.readers import regions
+from quasiphrase.data.readers import limits, regions
 from quasiphrase.data.readers.markup import builder
 from quasiphrase.data.readers.markup.builder import LINE, PARAGRAPH, Role, TextBuilder
+from quasiphrase.data.readers.markup.css import mark_hidden
 from quasiphrase.data.readers.markup.xml import Element, text_of
 
-_UNSHOWN = "head script style noscript template svg math iframe object select button textarea rt"
+UNSHOWN = frozenset(
+    {"head", "title", "script", "style", "noscript", "template", "svg", "math", "iframe", "object"}
+    | {"select", "datalist", "button", "textarea", "rt", "rp", "del", "noembed", "noframes"}
+    | {"audio", "video", "canvas", "s", "strike", "epub:case"}
+)
 _BLOCKS = (
     "p div section article main header aside blockquote center address figure fieldset form hr"
-    " table tr td th ul ol dl dt dd details summary body hgroup"
+    " table tr td th ul ol dl dt dd details summary body hgroup legend dialog"
 )
 _ROLES = {
-    **dict.fromkeys(_UNSHOWN.split(), builder.SKIP),
+    **dict.fromkeys(UNSHOWN, builder.SKIP),
     **dict.fromkeys(_BLOCKS.split(), builder.BLOCK),
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), builder.HEADING),
+    **{f"h{level}": replace(builder.HEADING, level=level) for level in range(1, 7)},
     "br": builder.LINE_BREAK,
     "li": builder.LIST_ITEM,
     "pre": Role(PARAGRAPH, verbatim=True),
@@ -51,12 +57,15 @@ _PART_BY_NAME = {name: label for label, names in _PARTS.items() for name in name
 _CALL = re.compile(r"[\[(]?(?:\d{1,4}|[*†‡]+)[\])]?|\[[a-zA-Z]\]|↩.?")
 _PAGE = re.compile(r"(?:\d+|\b[ivxlc]+\b)(?=\W*$)", re.IGNORECASE)
 _PAGE_ANCHOR = re.compile(r"page_?(\d+|[ivxlc]+)", re.IGNORECASE)
-_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div|p)(\s[^<>]*)?/>")
+_SELF_CLOSED = re.compile(r"<(?![bh]r\b|html\b|body\b)([a-z][\w:]*+)((?:\s[^<>]*)?)/>")
+_CDATA = re.compile(r"<!\[CDATA\[((?:[^\]<]++|\](?!\]>)|<(?!!\[CDATA))*+)\]\]>")
+_CDATA_IN_STYLE = re.compile(r"(<style\b[^<>]*>[\s/*]*+)<!\[CDATA\[")
 
 
 def read_html(text: str, path: str) -> Document:
     """Read a page, with the author, title and date of its head."""
-    root = parse_html(text)
+    root = parse_html(text, path)
+    mark_hidden(root)
     text_builder = TextBuilder(path, html_role)
     text_builder.add(root)
     named = {
@@ -73,8 +82,11 @@ def read_html(text: str, path: str) -> Document:
     )
 
 
-def parse_html(text: str) -> Element:
+def parse_html(text: str, path: str) -> Element:
     """Return the root of a page, however loosely it is written."""
+    limits.check_markup(text.encode(), path)
+    # In XHTML a CDATA section is text, where HTML would take it for a comment.
+    text = _CDATA.sub(lambda section: escape(section[1]), _CDATA_IN_STYLE.sub(r"\1", text))
     # XHTML may close any tag on itself, where HTML would take the rest of the page as its content.
     text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     # The parser drops what follows the end of the page, where browsers show it.
@@ -88,6 +100,10 @@ def html_role(element: Element) -> Role:
     role = _ROLES.get(element.tag, builder.INLINE)
     if role.skip:
         return role
+    if element.tag == "dialog" and "open" not in element.attrib:
+        return builder.SKIP
+    if element.tag == "img":
+        return Role(insert=_initial(element))
     if element.tag in ("sup", "a") and _is_note_call(element):
         return builder.NOTE_MARKER
     if element.tag == "pre" and element.find("code") is not None:
@@ -116,12 +132,16 @@ def _with_attributes(element: Element, role: Role) -> Role:
     elif element.tag == "a":
         anchor = _PAGE_ANCHOR.fullmatch(element.get("id") or element.get("name") or "")
         page = anchor[1] if anchor else None
-    if "hidden" in element.attrib:
-        return builder.SKIP
+    # A hidden note is shown when it is called, and a hidden page number still turns the page.
+    if element.get("hidden") not in (None, "until-found") and part != regions.NOTES:
+        return Role(skip=True, page=page)
+    if "heading" in declared:
+        level = element.get("aria-level", "")
+        return replace(builder.HEADING, level=int(level) if level.isdecimal() else role.level or 2)
     breaks = role.breaks
     if {"line", "verse", "l"} & set(styled) and element.tag in ("div", "p", "span"):
         breaks = LINE if element.tag == "div" or "line" in styled else breaks
-    aside = part == regions.NOTES and not breaks
+    aside = part == regions.NOTES and (not breaks or bool((element.tail or "").strip()))
     return replace(
         role,
         breaks=PARAGRAPH if aside else breaks,
@@ -131,6 +151,13 @@ def _with_attributes(element: Element, role: Role) -> Role:
         page=page,
         line=line if (line := element.get("data-line", "")).isdecimal() else None,
     )
+
+
+def _initial(image: Element) -> str:
+    """Return the letter of a drop capital that is a picture, unless the text has it as well."""
+    letter, after = image.get("alt", "").strip("\"'“‘"), image.tail or ""
+    is_initial = len(letter) == 1 and letter.isupper() and not _text_before(image).strip()
+    return letter if is_initial and after.strip() and not after.lstrip().startswith(letter) else ""
 
 
 def _names(element: Element, *attributes: str) -> list[str]:

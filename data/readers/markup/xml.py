@@ -24,11 +24,14 @@ def parse_xml(source: str | bytes, path: str) -> Element:
         collect_ids=False,
     )
     data = source.lstrip().encode() if isinstance(source, str) else source
+    limits.check_markup(data, path)
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg.lower():
             raise too_deep(path) from None
+        if "amplification" in error.msg.lower():
+            raise LimitError("the XML's entities unpack to more than the limit", path) from None
         problem = " ".join(error.msg.split())
         raise InputError(f"the XML is not well formed ({problem})", path, error.lineno) from None
 

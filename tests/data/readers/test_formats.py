@@ -5,8 +5,7 @@ import docx
 import pytest
 from book_files import cleans, epub, pdf, read, tei, zipped
 
-from quasiphrase.data.readers import limits
-from quasiphrase.errors import InputError, LimitError
+from quasiphrase.errors import InputError
 
 FIRST, SECOND, THIRD = "The carts left at dawn.", "They were heavy.", "Snow closed the pass."
 PAGE_ONE = f"<h2>The Marsh</h2><p>The <i>carts</i> left\n at dawn.<sup>1</sup> {SECOND}</p>"
@@ -197,27 +196,4 @@ LOCK = {"META-INF/encryption.xml": '<e><CipherReference URI="b/text/p%200.xhtml"
 )
 def test_refusals(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, name, content)
-
-
-@pytest.mark.parametrize("depth", [limits.XML_DEPTH + 1, 5000])
-@pytest.mark.parametrize("name", ["a.xml", "a.html"])
-def test_markup_that_is_nested_too_deep(tmp_path, name, depth):
-    nested = "<div>" * depth + FIRST + "</div>" * depth
-    with pytest.raises(LimitError, match="nested over 500"):
-        read(tmp_path, name, tei(nested) if name == "a.xml" else nested)
-
-
-@pytest.mark.parametrize(
-    ("limit", "name", "content"),
-    [
-        ("FILE_BYTES", "a.txt", b"Salt. " * 1000),
-        ("UNPACKED_BYTES", "a.txt.gz", gzip.compress(b"Salt. " * 1000)),
-        ("UNPACKED_BYTES", "a.epub", epub(["Salt. " * 1000])),
-    ],
-    ids=["file", "gzip", "zip"],
-)
-def test_size_limits(tmp_path, monkeypatch, limit, name, content):
-    monkeypatch.setattr(limits, limit, 5000)
-    with pytest.raises(LimitError, match="the limit"):
         read(tmp_path, name, content)

@@ -85,11 +85,11 @@ def test_a_gutenberg_book():
 
 def test_a_gutenberg_header_and_the_account_of_what_is_left_out():
     book = corpus_from_text(GUTENBERG).documents[0]
-    assert (book.author, book.title, book.translator, book.date) == (
+    assert (book.author, book.title, book.translator, book.released) == (
         "Ann Carter",
         "Salt Roads and Other Ways",
         "B. Drover",
-        "May 1, 2003 (e-text release)",
+        "May 1, 2003",
     )
     left_out = book.omitted_words()
     assert (left_out["contents"], left_out["note markers"], left_out["captions"]) == (12, 2, 3)
