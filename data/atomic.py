@@ -1,4 +1,7 @@
-"""Writing that either completes or leaves the earlier state whole."""
+"""Writing that either completes or leaves the earlier state whole.
+
+This is for our own stores. What a user names as an output goes through `outputs`.
+"""
 
 import os
 import shutil
@@ -50,8 +53,14 @@ def atomic_folder(target: Path) -> Iterator[Path]:
     """
     partial = target.with_name(f".{target.name}{PARTIAL_SUFFIX}")
     retired = target.with_name(f".{target.name}.old")
-    for leftover in (partial, retired):
-        shutil.rmtree(leftover, ignore_errors=True)
+
+    def clear() -> None:
+        if retired.exists() and not target.exists():
+            retired.rename(target)
+        for leftover in (partial, retired):
+            shutil.rmtree(leftover, ignore_errors=True)
+
+    clear()
     partial.mkdir(parents=True)
     try:
         yield partial
@@ -59,8 +68,7 @@ def atomic_folder(target: Path) -> Iterator[Path]:
             target.rename(retired)
         partial.rename(target)
     finally:
-        for leftover in (partial, retired):
-            shutil.rmtree(leftover, ignore_errors=True)
+        clear()
 
 
 def lock_for(target: Path) -> FileLock:

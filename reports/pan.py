@@ -5,7 +5,6 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from quasiphrase.data.atomic import write_bytes
 from quasiphrase.data.document import Span
 from quasiphrase.data.readers.content import read_text
 from quasiphrase.errors import InputError
@@ -57,4 +56,4 @@ def write_detections(folder: Path, pair: DocumentPair, spans: Iterable[tuple[Spa
         )
     ElementTree.indent(document)
     content = ElementTree.tostring(document, encoding="utf-8", xml_declaration=True)
-    write_bytes(folder / pair.file_name, content + b"\n")
+    (folder / pair.file_name).write_bytes(content + b"\n")

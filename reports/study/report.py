@@ -10,7 +10,7 @@ import jinja2
 from rich.console import Console
 from rich.text import Text
 
-from quasiphrase.data.atomic import write_bytes
+from quasiphrase.data.outputs import Inputs, Outputs
 from quasiphrase.hybrid.study.ablation import Ablation
 from quasiphrase.hybrid.study.outcomes import Evaluation
 from quasiphrase.reports.bundle import style
@@ -22,6 +22,19 @@ from quasiphrase.reports.study.table import shown, terminal_view, to_csv, to_lat
 
 FORMAT_VERSION = 1
 _SPREADSHEET = "utf-8-sig"  # Without the mark, Excel garbles accents.
+_TASKS = ("correlation", "retrieval", "identification", "classification")
+_TABLES = {
+    "evaluate": ("dataset", "retrieval-by-grade", *_TASKS),
+    "ablate": ("ablation", "ablation-by-grade", "ablation-by-overlap"),
+}
+
+
+def check_folder(folder: Path, command: str, inputs: Inputs) -> None:
+    """Refuse, before the long work, a folder that *command* cannot write into without harm."""
+    tables = [f"{name}.{kind}" for name in _TABLES[command] for kind in ("csv", "tex")]
+    predictions = [f"predictions/{task}.csv" for task in _TASKS]
+    others = ["report.html", "results.json", "sentences.jsonl", "runs/qrels.txt", "figures/*"]
+    Outputs(folder, command, [*tables, *predictions, *others], inputs)
 
 
 class StudyReport:
@@ -53,10 +66,13 @@ class StudyReport:
         """Return ``{system: {metric: value}}``, each system with its signature."""
         return json.dumps(self._figures(), indent=2, ensure_ascii=False, allow_nan=False)
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path, inputs: Inputs = ()) -> None:
         """Write the page, tables, figures, predictions and runs into *folder*."""
-        for name, content in self._files():
-            write_bytes(folder / name, content)
+        command = "ablate" if isinstance(self._result, Ablation) else "evaluate"
+        with Outputs(folder, command, (), inputs, whole=True).writing() as staging:
+            for name, content in self._files():
+                (staging / name).parent.mkdir(exist_ok=True)
+                (staging / name).write_bytes(content)
 
     def _figures(self) -> dict[str, dict[str, object]]:
         figures = self._result.metrics() or {"dataset": self._result.statistics}

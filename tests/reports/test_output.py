@@ -1,13 +1,14 @@
 import csv
 import json
+import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sample_findings import FORMULA, sample_findings
 
+from quasiphrase.data.outputs import PRIVATE
 from quasiphrase.errors import InputError
 from quasiphrase.reports import output, pan
 from quasiphrase.reports.cells import spreadsheet_text
@@ -16,7 +17,7 @@ from quasiphrase.reports.records import json_line
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
+    files = (path for path in folder.rglob("*") if path.is_file() and PRIVATE not in path.parts)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -60,7 +61,7 @@ def test_a_file_that_only_has_our_name_is_kept(tmp_path):
     (tmp_path / "matches.csv").write_text("a year of work")
     findings = OutputFolder(tmp_path).write(sample_findings())
     assert (tmp_path / "matches-kept-1.csv").read_text() == "a year of work"
-    assert "matches-kept-1.csv" in findings.warnings[-1]
+    assert "matches-kept-1.csv" in findings.warnings[0]
 
 
 def test_a_full_disk_leaves_earlier_results_whole(tmp_path, monkeypatch):
@@ -76,25 +77,28 @@ def test_a_full_disk_leaves_earlier_results_whole(tmp_path, monkeypatch):
     assert contents(tmp_path) == before
 
 
-def test_a_file_held_open_by_excel_leaves_earlier_results_whole(tmp_path, monkeypatch):
-    OutputFolder(tmp_path).write(sample_findings())
-    before, move = contents(tmp_path), Path.replace
+def test_results_with_no_record_of_checksums_are_kept(tmp_path):
+    OutputFolder(tmp_path).write(with_extracted_source(sample_findings()))
+    shutil.rmtree(tmp_path / PRIVATE)
+    before = contents(tmp_path)
+    folder = OutputFolder(tmp_path)
+    folder.check([tmp_path])
+    folder.write(replace(sample_findings(), matches=(), passages=()))
+    assert set(before.values()) <= set(contents(tmp_path).values())
+    assert {tmp_path / name for name in contents(tmp_path)} <= set(folder.never_read([tmp_path]))
 
-    def move_unless_open(path, target):
-        if path == tmp_path / "matches.csv":
-            raise PermissionError(13, "Permission denied")
-        return move(path, target)
 
-    monkeypatch.setattr(Path, "replace", move_unless_open)
-    with pytest.raises(InputError, match="open in another program"):
-        OutputFolder(tmp_path).write(replace(sample_findings(), matches=(), passages=()))
-    assert contents(tmp_path) == before
+def test_a_text_among_the_sources_that_has_our_name_is_an_input(tmp_path):
+    (tmp_path / "report.html").write_text("<p>The annual report.</p>")
+    with pytest.raises(InputError, match=r"report\.html: is an input"):
+        OutputFolder(tmp_path).check([tmp_path])
 
 
 def test_unusable_folders_are_refused_before_any_work(tmp_path):
     (tmp_path / "file").write_text("")
     with pytest.raises(InputError, match="is a file"):
         OutputFolder(tmp_path / "file" / "out").check([])
+    (tmp_path / "matches.csv").write_text("")
     with pytest.raises(InputError, match="would be replaced"):
         OutputFolder(tmp_path).check([tmp_path / "matches.csv"])
     (tmp_path / "run.json").write_text('{"format": "quasiphrase-run", "version": 99}')

@@ -27,28 +27,33 @@ def align(
     scheduler: analysis.Scheduler = None,
 ) -> None:
     """Write the reworked passages of each listed pair as PAN's XML."""
+    from quasiphrase.data.outputs import Outputs
     from quasiphrase.hybrid.judge.alignment import aligned_spans
     from quasiphrase.hybrid.judge.file_pairs import rank_file_pairs
     from quasiphrase.hybrid.judge.ranking import Searcher
     from quasiphrase.hybrid.scoring.engine import Engine
     from quasiphrase.parsers.sentences.corpus import ReadOptions
     from quasiphrase.reports import pan
-    from quasiphrase.reports.output import check_writable
 
     listed = pan.read_pairs(pairs)
-    check_writable(output)
+    files = [(susp_dir / pair.suspect, src_dir / pair.source) for pair in listed]
+    inputs = [pairs, ranker, parser, conllu, *(path for both in files for path in both)]
+    # PAN's scorer would count a file that was set aside, if its name still ended in .xml.
+    kept = "{stem}{suffix}.kept-{number}"
+    outputs = Outputs(output, "align", [pair.file_name for pair in listed], inputs, kept=kept)
     service = analysis.analysis_service(
         encoder, parser, conllu, device, precision, no_cache, scheduler
     )
     rankings = rank_file_pairs(
         Searcher(Engine(ranker), service),
-        [(susp_dir / pair.suspect, src_dir / pair.source) for pair in listed],
+        files,
         ReadOptions(language=suspect_language or language, encoding=encoding, keep_all=True),
         ReadOptions(language=source_language or language, encoding=encoding, keep_all=True),
     )
     found = [aligned_spans(ranked) if ranked else [] for ranked in rankings]
-    for pair, spans in zip(listed, found, strict=True):
-        pan.write_detections(output, pair, spans)
+    with outputs.writing() as staging:
+        for pair, spans in zip(listed, found, strict=True):
+            pan.write_detections(staging, pair, spans)
     print(f"Pairs: {len(listed):,}. Passages: {sum(map(len, found)):,}. Written to {output}")
 
 

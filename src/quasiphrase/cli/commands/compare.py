@@ -31,10 +31,11 @@ def compare(
     from rich.console import Console
 
     from quasiphrase import api
-    from quasiphrase.data.atomic import write_text
+    from quasiphrase.data.outputs import Output
     from quasiphrase.reports.records import json_line
     from quasiphrase.reports.terminal import pair_view
 
+    page = Output(html, "compare", [ranker, parser, conllu]) if html else None
     matcher = api.Matcher(
         ranker=ranker,
         signals=signals,
@@ -48,8 +49,9 @@ def compare(
     pair = api.compare(
         one, other, language=language, language1=language1, language2=language2, matcher=matcher
     )
-    if html:
-        write_text(html, pair.to_html())
+    if page:
+        with page.writing() as path:
+            path.write_text(pair.to_html(), "utf-8", "backslashreplace", newline="")
     if as_json:
         print(json_line(pair.to_dict()))
     else:

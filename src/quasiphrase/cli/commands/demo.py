@@ -18,10 +18,13 @@ def demo(
     from quasiphrase import api
     from quasiphrase.cli import summary
     from quasiphrase.data import sample
+    from quasiphrase.reports.output import OutputFolder
 
     suspect = sample.reworking_path(language.lower())
     source = sample.essay_path((source_language or language).lower())
-    summary.show(api.find(suspect, source, output=output), output, open_report)
+    folder = OutputFolder(output, "demo")
+    folder.check([suspect, source])
+    summary.show(folder.write(api.find(suspect, source)), output, open_report)
 
 
 def register(app: typer.Typer) -> None:

@@ -1,5 +1,6 @@
 """`quasiphrase train`: fit a ranker on your own data."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -26,16 +27,27 @@ Signals = Annotated[
 
 def train(shared: study.Shared, datasets: Datasets, output: File, signals: Signals = None) -> None:
     """Fit a ranker, for the --ranker option of the other commands."""
-    from quasiphrase.errors import ConfigError
+    from quasiphrase.data.outputs import Output
     from quasiphrase.hybrid.study.training import train_ranker
 
-    if output.exists() and any(path.exists() and output.samefile(path) for path in datasets):
-        raise ConfigError(f"{output} is one of the datasets. Name another file for the ranker.")
+    books = (*(shared.suspect or ()), *(shared.source or ()))
+    # A table of a dataset's folder is as much an input as one that is named.
+    tables = [table for path in datasets if path.is_dir() for table in _tables(path)]
+    file = Output(output, "train", [*datasets, *tables, *books, shared.parser, shared.conllu])
     benches = [shared.bench(path, None) for path in datasets]
-    output.parent.mkdir(parents=True, exist_ok=True)  # Before the long part, in case it cannot be.
     ranker, lines = train_ranker(benches, study.listed([signals or ""]))
-    ranker.save(output)
+    with file.writing() as path:
+        ranker.save(path)
     print(*lines, f"Wrote {output}. Use it with --ranker.", sep="\n")
+
+
+def _tables(folder: Path) -> Iterable[Path]:
+    from quasiphrase.data.datasets.beir import is_beir
+    from quasiphrase.data.datasets.folders import split_files
+
+    if is_beir(folder):
+        return [*folder.glob("corpus.*"), *folder.glob("queries.*"), *folder.glob("qrels/*")]
+    return split_files(folder).values()
 
 
 def register(app: typer.Typer) -> None:

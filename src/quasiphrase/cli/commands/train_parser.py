@@ -33,6 +33,7 @@ def train_parser(
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same parser.")] = 0,
 ) -> None:
     """Train an AMR parser for --parser. After an interruption, the same command resumes."""
+    from quasiphrase.data.outputs import Output
     from quasiphrase.hybrid.training.parser.recipe import Recipe, Training
     from quasiphrase.parsers.amr.builtin import SUFFIX
     from quasiphrase.parsers.analysis.analyser import Analyser
@@ -41,6 +42,9 @@ def train_parser(
         raise ConfigError(f"The output's name must end in {SUFFIX}, by which --parser knows it.")
     if not corpora and not data:
         raise ConfigError("Name a corpus to train on, or the standard data with --data, or both.")
+    file = Output(output, "train-parser", corpora or ())
     recipe = Recipe.gather(corpora or [], data, epochs, seed)
-    Training(recipe, work or output.with_suffix(".work"), Analyser()).run().save(output)
+    model = Training(recipe, work or output.with_suffix(".work"), Analyser()).run()
+    with file.writing() as path:
+        model.save(path)
     print(f"Wrote {output}. Use it with --parser.")
