@@ -1,5 +1,6 @@
 """The sizes past which an input is refused: above real use, and below what fills the memory."""
 
+import re
 from os import PathLike
 
 from quasiphrase.errors import LimitError
@@ -39,6 +40,17 @@ def check_document(text: str, path: str) -> None:
     """Refuse a text that is too long to be one document."""
     check(len(text), DOCUMENT_CHARACTERS, "characters in one text", path)
     check(sum(map(text.count, "\n\f\v\x85\u2028\u2029")), DOCUMENT_LINES, "lines in one text", path)
+
+
+def has_too_many_tokens(unit: str) -> bool:
+    """Whether a unit is too long to be compared with another."""
+    return len(unit) > UNIT_TOKENS and len(re.findall(r"\w+|\S", unit)) > UNIT_TOKENS
+
+
+def check_table(rows: int, cells: int, path: str | PathLike[str]) -> None:
+    """Refuse a table that is too long or too wide."""
+    check(rows, TABLE_ROWS, "rows", path)
+    check(cells, TABLE_CELLS, "cells", path)
 
 
 def check_markup(data: bytes, path: str | PathLike[str]) -> None:
