@@ -12,6 +12,7 @@ from types import MappingProxyType
 from quasiphrase.data.atomic import atomic_folder, lock_for
 from quasiphrase.data.downloads import DownloadError, file_sha256, verify
 from quasiphrase.data.home import home
+from quasiphrase.data.outputs import Output
 from quasiphrase.errors import ConfigError, ResourceError
 from quasiphrase.parsers.models.sources import (
     cached_encoder,
@@ -137,8 +138,9 @@ def add_model(name: str, folder: Path) -> Path:
     """Install a model from a folder, as on a machine with no network, and return its place."""
     model = find_model(name)
     source = _tagger_within(folder, model) if model.language else _encoder_within(folder, model)
-    with lock_for(model.folder), atomic_folder(model.folder) as staging:
-        shutil.copytree(source, staging, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*"))
+    output = Output(model.folder, "resources add", [source], is_folder=True)
+    with lock_for(model.folder), output.writing() as staging:
+        shutil.copytree(source, staging, ignore=shutil.ignore_patterns(".*"))
     return model.folder
 
 
