@@ -1,6 +1,6 @@
 """Retrieval sets in BEIR's layout: a corpus, queries and a folder of judgements."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from quasiphrase.data.datasets.folders import named_file, split_files
@@ -19,7 +19,7 @@ _JUDGEMENT = (
     SCORE,
 )
 
-_Answers = dict[str, dict[int, float]]
+_Answers = dict[str, dict[str, float]]
 
 
 def is_beir(folder: Path) -> bool:
@@ -33,16 +33,21 @@ def read_beir(folder: Path, encoding: str | None = None) -> Dataset:
     queries = _read_records(_part(folder, "queries"), encoding)
     qrels = _part(folder, "qrels")
     files = split_files(qrels) if qrels.is_dir() else {"test": qrels}
-    places = {name: place for place, name in enumerate(corpus)}
-    judged = {
-        split: _read_judgements(path, queries, places, encoding) for split, path in files.items()
-    }
+    judged, notes = {}, []
+    for split, path in files.items():
+        judged[split], unknown = _read_judgements(path, queries, corpus, encoding)
+        notes += unknown
     if "test" in judged:
         named = set().union(*judged.values())
         judged["test"] |= {name: {} for name in queries if name not in named}
     sources = Texts(tuple(corpus), tuple(corpus.values()))
     retrieval = {split: _split(queries, sources, answers) for split, answers in judged.items()}
-    return Dataset(str(folder), retrieval=retrieval, divided=qrels.is_dir())
+    if barred := {found.queries.ids[q] for found in retrieval.values() for q in found.barred}:
+        notes.append(
+            f"{len(barred):,} queries have their own id in the corpus. As in BEIR, that record "
+            "is left out of the query's results."
+        )
+    return Dataset(str(folder), retrieval=retrieval, divided=qrels.is_dir(), notes=tuple(notes))
 
 
 def _part(folder: Path, name: str) -> Path:
@@ -63,26 +68,46 @@ def _read_records(path: Path, encoding: str | None) -> dict[str, str]:
 
 
 def _read_judgements(
-    path: Path, queries: Mapping[str, str], places: Mapping[str, int], encoding: str | None
-) -> _Answers:
+    path: Path, queries: Mapping[str, str], corpus: Mapping[str, str], encoding: str | None
+) -> tuple[_Answers, list[str]]:
+    """Return each query's answers, and notes on unknown ids, which published sets do have."""
     table = read_table(path, _JUDGEMENT, encoding=encoding)
     answers: _Answers = {}
     for row in table.rows:
-        query, source = row["query-id"], row["corpus-id"]
-        if query not in queries:
-            raise row.error(f"unknown id {query!r}: it is not among the queries")
-        if source not in places:
-            raise row.error(f"unknown id {source!r}: it is not in the corpus")
         grade = row.number("score") if "score" in table.found else 1.0
-        found = answers.setdefault(query, {})
+        found, source = answers.setdefault(row["query-id"], {}), row["corpus-id"]
         if grade > 0:
-            found[places[source]] = max(grade, found.get(places[source], 0))
+            found[source] = max(grade, found.get(source, 0))
     if not any(answers.values()):
         raise InputError("no query has an answer with a score above 0", path)
-    return answers
+    known = {query: own for query, own in answers.items() if query in queries}
+    sources = dict.fromkeys(source for own in known.values() for source in own)
+    unknown = {
+        "not among the queries, and so left out": [name for name in answers if name not in known],
+        "not in the corpus, and so never found": [name for name in sources if name not in corpus],
+    }
+    faults = [f"{_some(names)} {fate}" for fate, names in unknown.items() if names]
+    if corpus.keys().isdisjoint(sources):
+        raise InputError(f"no judgement can be used: {'; '.join(faults)}", path)
+    return known, [f"{path.name}: {fault}." for fault in faults]
+
+
+def _some(names: Sequence[str]) -> str:
+    others = f" and {len(names) - 1:,} more are" if len(names) > 1 else " is"
+    return f"the id {names[0]!r}{others}"
 
 
 def _split(queries: Mapping[str, str], corpus: Texts, answers: _Answers) -> RetrievalSet:
     ids = tuple(name for name in queries if name in answers)
+    places = {name: place for place, name in enumerate(corpus.ids)}
+    present, absent, barred = [], {}, {}
+    for query, name in enumerate(ids):
+        own = answers[name]
+        present.append({places[source]: own[source] for source in own if source in places})
+        if lost := {source: own[source] for source in own if source not in places}:
+            absent[query] = lost
+        # Where both sides are numbered from 1, an equal id may well be the answer.
+        if name in places and name not in own:
+            barred[query] = places[name]
     texts = Texts(ids, tuple(queries[name] for name in ids))
-    return RetrievalSet(texts, corpus, tuple(answers[name] for name in ids))
+    return RetrievalSet(texts, corpus, tuple(present), absent, barred)

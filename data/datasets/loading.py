@@ -11,6 +11,7 @@ from quasiphrase.data.datasets.protocoles import read_protocoles
 from quasiphrase.data.datasets.reviews import read_reviews
 from quasiphrase.data.datasets.types import Dataset, Pair
 from quasiphrase.data.decisions import is_decisions
+from quasiphrase.data.progress import warn
 from quasiphrase.data.readers.content import StrPath, plain_suffix, read_text
 from quasiphrase.errors import InputError
 
@@ -28,12 +29,14 @@ def read_dataset(
     """
     place = Path(path)
     if plain_suffix(place) in (".pkl", ".pickle"):
+        _check_no_columns(place, columns)
         return read_protocoles(place, language)
     if not place.is_dir():
         if columns in (None, PairColumns()) and is_decisions(place):
             return read_reviews(place)
         return Dataset(str(place), {"test": read_pairs(place, columns, encoding)})
     if is_beir(place):
+        _check_no_columns(place, columns)
         return read_beir(place, encoding)
     files = split_files(place)
     pairs = {split: read_pairs(file, columns, encoding) for split, file in files.items()}
@@ -47,8 +50,6 @@ def read_pairs(
     pairs = _read_any(path, columns or PairColumns(), encoding)
     if not pairs:
         raise InputError("there are no pairs under the header", path)
-    if columns and columns.signals and not pairs[0].columns:
-        raise InputError(f"this format has no column {columns.signals[0]!r}", path)
     if pairs[0].label is None and {pair.score for pair in pairs} == {0, 1}:
         return tuple(replace(pair, label=bool(pair.score)) for pair in pairs)
     return pairs
@@ -57,8 +58,22 @@ def read_pairs(
 def _read_any(path: StrPath, columns: PairColumns, encoding: str | None) -> tuple[Pair, ...]:
     suffix = plain_suffix(path)
     if suffix == ".xml":
+        _check_no_columns(path, columns)
         return read_assin(path, encoding)
     native = suffix in (".csv", ".tsv", ".txt") and read_sts_benchmark(
         read_text(path, encoding), path
     )
-    return native or read_pair_table(path, columns, encoding)
+    if not native:
+        return read_pair_table(path, columns, encoding)
+    _check_no_columns(path, columns)
+    return native
+
+
+def _check_no_columns(path: StrPath, columns: PairColumns | None) -> None:
+    """Refuse a column that figures would silently lack, in a format whose fields are fixed."""
+    if columns and columns.signals:
+        problem = f"this format has no column {columns.signals[0]!r}; only a table of pairs has"
+        raise InputError(problem, path)
+    if columns and columns != PairColumns():
+        # One command may name the columns of a table, and train on this beside it.
+        warn(f"{path}: this format is read by its own fields, not by the columns that were named.")

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from quasiphrase.data.tables.columns import header_key
 from quasiphrase.errors import InputError
 
 SPLITS = ("train", "dev", "test")
+Source = TypeVar("Source")
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,20 @@ class RetrievalSet:
     corpus: Texts
     answers: tuple[Mapping[int, float], ...] = field(repr=False)
     """For each query, places in `corpus` with their grades, all above 0. It may have none."""
+    absent: Mapping[int, Mapping[str, float]] = field(default_factory=dict, repr=False)
+    """By query, the ids and grades of answers that `corpus` lacks, and so no system finds."""
+    barred: Mapping[int, int] = field(default_factory=dict, repr=False)
+    """By query, its own place in `corpus`, which is never a candidate."""
 
     @property
     def judged(self) -> list[int]:
         """The queries that have an answer."""
-        return [query for query, answers in enumerate(self.answers) if answers]
+        return [query for query in range(len(self.answers)) if self.gold(query)]
+
+    def gold(self, query: int) -> Mapping[int, float]:
+        """Return all of a query's answers, with the absent ones at places under 0."""
+        lost = enumerate(self.absent.get(query, {}).values(), 1)
+        return {**self.answers[query], **{-place: grade for place, grade in lost}}
 
 
 @dataclass(frozen=True)
@@ -95,7 +105,11 @@ class Dataset:
             for split, pairs in self.pairs.items()
         }
         retrieval = {
-            split: replace(found, answers=tuple(_at_least(grade, a) for a in found.answers))
+            split: replace(
+                found,
+                answers=tuple(_at_least(grade, own) for own in found.answers),
+                absent={query: _at_least(grade, own) for query, own in found.absent.items()},
+            )
             for split, found in self.retrieval.items()
         }
         return replace(self, pairs=pairs, retrieval=retrieval)
@@ -114,5 +128,5 @@ def _labelled(grade: float, pair: Pair) -> Pair:
     return pair if pair.score is None else replace(pair, label=pair.score >= grade)
 
 
-def _at_least(grade: float, answers: Mapping[int, float]) -> dict[int, float]:
+def _at_least(grade: float, answers: Mapping[Source, float]) -> dict[Source, float]:
     return {source: given for source, given in answers.items() if given >= grade}

@@ -8,6 +8,7 @@ from study_data import OTHER_SOURCES, REWORKED, SOURCES, SUSPECTS, write_beir
 
 from quasiphrase.data.datasets.books import table_as_retrieval, with_books
 from quasiphrase.data.datasets.loading import read_dataset
+from quasiphrase.data.datasets.pair_tables import PairColumns
 from quasiphrase.data.datasets.types import Dataset, Pair, Texts
 from quasiphrase.errors import InputError
 
@@ -28,12 +29,26 @@ def test_beir_splits_and_unjudged_queries(tmp_path):
     assert test.answers[0] == {7: 3.5}
 
 
-@pytest.mark.parametrize(("row", "name"), [("q99\td1\t1", "q99"), ("q1\td99\t1", "d99")])
-def test_an_unknown_id_is_named_with_its_line(tmp_path, row, name):
+def test_unknown_ids_are_noted_and_a_missing_answer_still_counts(tmp_path):
     with (write_beir(tmp_path) / "qrels" / "test.tsv").open("a") as qrels:
-        qrels.write(row)
-    with pytest.raises(InputError, match=f"test.tsv:14: unknown id '{name}'"):
+        qrels.write("q99\td1\t1\nq1\td99\t2\nq14\td98\t1\n")
+    dataset = read_dataset(tmp_path)
+    found = dataset.retrieval["test"]
+    assert (found.gold(1), found.judged[-1]) == ({4: 5, -1: 2}, 14)
+    assert "'q99' is not among the queries" in dataset.notes[0]
+    assert "'d99' and 1 more are not in the corpus" in dataset.notes[1]
+    assert dataset.labelled_from(3).retrieval["test"].gold(1) == {4: 5}
+
+
+def test_judgements_that_fit_nothing_are_refused(tmp_path):
+    (write_beir(tmp_path) / "qrels" / "test.tsv").write_text("query-id\tcorpus-id\nq1\t7\n")
+    with pytest.raises(InputError, match="no judgement can be used: the id '7' is not in the"):
         read_dataset(tmp_path)
+
+
+def test_a_retrieval_set_has_no_score_column(tmp_path):
+    with pytest.raises(InputError, match="no column 'mine'"):
+        read_dataset(write_beir(tmp_path), PairColumns(signals=("mine",)))
 
 
 def test_quotations_are_found_whatever_their_punctuation():
