@@ -18,6 +18,9 @@ from quasiphrase.hybrid.study.outcomes import Metrics, Outcome
 from quasiphrase.hybrid.study.statistics import describe
 from quasiphrase.hybrid.study.variants import ALL, GRAPH_GROUPS, OWN_FAMILY, Variant, plan_variants
 
+MOST_PAIRS_UNASKED = 100_000
+"""Past this many pairs of query and source, a signal alone is run only if it is named."""
+
 
 @dataclass(frozen=True)
 class Ablation:
@@ -77,6 +80,8 @@ def ablate(
     families = _families(bench, meter, task)
     groups = {**_graph_groups(meter, families), **(groups or {})}
     variants = plan_variants(families, groups, chosen)
+    if task == "retrieval" and not chosen:
+        variants = _affordable(bench, variants)
     try:
         if task == "retrieval":
             outcome, slices = on_retrieval(bench, meter, variants, metric)
@@ -98,6 +103,19 @@ def ablate(
         bench.dataset.retrieval.get(bench.split),
         bench.columns(bench.split),
     )
+
+
+def _affordable(bench: Bench, variants: list[Variant]) -> list[Variant]:
+    found = bench.dataset.retrieval[bench.split]
+    if (size := len(found.judged) * len(found.corpus)) <= MOST_PAIRS_UNASKED:
+        return variants
+    bench.note(
+        f"A signal alone must score all {size:,} pairs of query and source, which is slow for any "
+        "but the cosine. Name those that you want, as in --variants only:lexical,only:smatch."
+    )
+    return [
+        v for v in variants if len(v.signals) > 1 or v.family == "group" or v.signals == ("cosine",)
+    ]
 
 
 def _families(bench: Bench, meter: Meter, task: str) -> dict[str, str]:

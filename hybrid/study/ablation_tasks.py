@@ -17,11 +17,14 @@ from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics import pairs as measures
 from quasiphrase.hybrid.study.metrics.ranking import RANKING_METRICS, Ranking, per_query
 from quasiphrase.hybrid.study.outcomes import Metrics, Outcome, Predictions
-from quasiphrase.hybrid.study.refitting import PairProblem, RetrievalProblem
+from quasiphrase.hybrid.study.refitting import PairProblem, RetrievalProblem, own_channels
 from quasiphrase.hybrid.study.store import Arrays
+from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
+from quasiphrase.hybrid.study.systems.singles import Oriented, Singles
+from quasiphrase.hybrid.study.tasks.classification import by_threshold
 from quasiphrase.hybrid.study.tasks.correlation import correlations
 from quasiphrase.hybrid.study.tasks.retrieval import Answers, answered, answers_by_grade
-from quasiphrase.hybrid.study.tasks.scoring import gold_grades, gold_labels
+from quasiphrase.hybrid.study.tasks.scoring import full_scores, gold_grades, gold_labels
 from quasiphrase.hybrid.study.variants import Variant
 
 Fit = TypeVar("Fit")
@@ -35,12 +38,22 @@ def on_pairs(
     by_label = task != "correlation"
     measure = _chosen(metric, ["auc" if by_label else "spearman"])
     gold = (gold_labels if by_label else gold_grades)(bench, bench.split)
-    folds, table = pair_folds(bench), bench.table(bench.split)
-    problem = PairProblem(bench, meter, folds, by_label)
-    fits = _for_each(variants, problem.predict)
+    folds, table = pair_folds(bench, gold), bench.table(bench.split)
+    problem, alone = PairProblem(bench, meter, folds, by_label), _alone(bench, meter, variants)
+
+    def predict(variant: Variant) -> Arrays:
+        if not (system := alone.get(variant.name)):
+            return problem.predict(variant.signals)
+        try:
+            found = {"scores": full_scores(bench, system, table, table.rows)}
+            return found | ({"decisions": by_threshold(bench, folds, system)} if by_label else {})
+        except NotApplicableError:
+            return {"scores": np.zeros(len(gold)), "decisions": np.zeros(len(gold), bool)}
+
+    fits = _for_each(variants, predict)
     scores = {name: fit["scores"] for name, fit in fits.items()}
     metrics = {name: _pair_metrics(bench, name, fit) for name, fit in fits.items()}
-    method = f"{len(gold):,} pairs; each variant's ranker is {folds}."
+    method = f"{len(gold):,} pairs; each variant's ranker is {folds}.{_on_singles(alone)}"
     outcome = Outcome(task, method, metrics, Predictions(table, table.rows, gold, scores))
     return outcome, _pair_slices(bench, measure, gold, scores)
 
@@ -77,12 +90,25 @@ def _pair_slices(
 def on_retrieval(
     bench: Bench, meter: Meter, variants: Sequence[Variant], metric: str | None
 ) -> Findings:
-    """Let each variant draw its own shortlist, fit on it and rank it. Test hit@10 by default."""
+    """Let each variant find its own candidates and rank them. Test hit@10 by default."""
     measure = _chosen(metric, ["hit@10", *RANKING_METRICS])
     found = answered(bench)
-    answers, folds = [found.answers[query] for query in found.judged], query_folds(bench)
-    problem = RetrievalProblem(bench, meter, folds, [variant.signals for variant in variants])
-    rankings = _for_each(variants, problem.rank)
+    answers, folds = [found.gold(query) for query in found.judged], query_folds(bench)
+    alone, texts = _alone(bench, meter, variants), bench.texts(bench.split)
+    listed = [v.signals for v in variants if v.name not in alone and own_channels(v.signals)]
+    shortlisted = RetrievalProblem(bench, meter, folds, listed)
+
+    def rank(variant: Variant) -> list[Ranking]:
+        if system := alone.get(variant.name):
+            try:
+                return system.rank(texts, found.judged)
+            except NotApplicableError:
+                return [Ranking.best([], [], 1)] * len(answers)
+        if variant.signals in listed:
+            return shortlisted.rank(variant.signals)
+        return RetrievalProblem(bench, meter, folds, [variant.signals]).rank(variant.signals)
+
+    rankings = _for_each(variants, rank)
     values = {name: _per_query(bench, own, answers) for name, own in rankings.items()}
     metrics: dict[str, Metrics] = {
         name: {key: float(column.mean()) for key, column in own.items()}
@@ -98,23 +124,38 @@ def on_retrieval(
         }
         slices.append(make("grade", grade, values=graded))
     overlaps = [
-        max(word_overlap(found.queries.texts[query], found.corpus.texts[s]) for s in own)
-        for query, own in zip(found.judged, answers, strict=True)
+        max(
+            (word_overlap(found.queries.texts[q], found.corpus.texts[s]) for s in found.answers[q]),
+            default=0,
+        )
+        for q in found.judged
     ]
     for band, chosen in by_overlap(overlaps).items():
         slices.append(make("overlap", band, values=_among(chosen, tested)))
     method = (
         f"{len(answers):,} queries against {len(found.corpus):,} source sentences; each variant "
-        f"draws its own shortlist, and its ranker is {folds}."
+        f"finds its own candidates, and its ranker is {folds}.{_on_singles(alone)}"
     )
     return Outcome("retrieval", method, metrics, rankings=rankings), slices
 
 
-def _for_each(variants: Sequence[Variant], fit: Callable[[Sequence[str]], Fit]) -> dict[str, Fit]:
+def _alone(bench: Bench, meter: Meter, variants: Sequence[Variant]) -> dict[str, System]:
+    """A variant of one signal is not fitted: it is the system that `evaluate` runs."""
+    singles = Singles(bench, meter)
+    return {v.name: singles.system(v.name, *v.signals) for v in variants if len(v.signals) == 1}
+
+
+def _on_singles(alone: Mapping[str, System]) -> str:
+    negated = [name for name, own in alone.items() if isinstance(own, Oriented) and own.negated]
+    turned = f", negated in {', '.join(negated)}" if negated else ""
+    return f" A signal alone is its own value{turned}." if alone else ""
+
+
+def _for_each(variants: Sequence[Variant], fit: Callable[[Variant], Fit]) -> dict[str, Fit]:
     fits = {}
     with progress("Refitting", len(variants)) as advance:
         for variant in variants:
-            fits[variant.name] = fit(variant.signals)
+            fits[variant.name] = fit(variant)
             advance(1)
     return fits
 

@@ -72,6 +72,11 @@ class Bench:
         narrowed.store, narrowed.notes, narrowed.languages = self.store, self.notes, self.languages
         return narrowed
 
+    @cached_property
+    def analysis_versions(self) -> dict[str, str]:
+        """What decides the analyses. An encoder's folder counts by its content, not its path."""
+        return {**self.service.analyser.versions, "encoder": self.service.encoder_id}
+
     @property
     def has_train(self) -> bool:
         """Whether there is a train split, other than the one reported."""
@@ -103,9 +108,10 @@ class Bench:
         if split not in self._texts:
             found, (suspect, source) = self.dataset.retrieval[split], self.languages
             self._texts[split] = Material(
-                Column(found.queries.ids, found.queries.texts, suspect),
-                Column(found.corpus.ids, found.corpus.texts, source),
+                Column(found.queries.ids, found.queries.texts, suspect, "query"),
+                Column(found.corpus.ids, found.corpus.texts, source, "document"),
                 whole=True,
+                barred=found.barred,
             )
         return self._texts[split]
 
@@ -143,7 +149,8 @@ class Bench:
         """Return the versions, data and settings that every result depends on."""
         pairs = [(p.sentence1, p.sentence2, p.score, p.label) for p in self.pairs(self.split)]
         found = self.dataset.retrieval.get(self.split)
-        content = found and (found.queries.texts, found.corpus.texts, found.answers)
+        gold = found and [found.gold(query) for query in range(len(found.queries))]
+        content = found and (found.queries.texts, found.corpus.texts, gold)
         grade = self.options.positive_from
         return {
             "quasiphrase": __version__,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import rankdata
 
 from quasiphrase.data.datasets.types import Pair, RetrievalSet
 from quasiphrase.hybrid.core.table import SignalTable
@@ -16,10 +17,12 @@ from quasiphrase.hybrid.study.metrics.pairs import Floats
 def pair_signals(bench: Bench, meter: Meter, splits: Sequence[str]) -> SignalTable:
     """Return the signals of the splits' pairs, followed by the user's own score columns."""
     tables = [bench.table(split) for split in splits]
-    rows = [
-        np.column_stack([meter.measure(t, t.rows).values, *t.own_scores.values()]) for t in tables
-    ]
-    return SignalTable((*meter.engine.names, *tables[0].own_scores), np.vstack(rows))
+    values = np.vstack([meter.measure(table, table.rows).values for table in tables])
+    names = tuple(tables[0].own_scores)
+    own = (np.concatenate([table.own_scores[name] for table in tables]) for name in names)
+    # A ranker's curves bend freely, so ranks lose nothing, and no unit or scale can matter.
+    shares = (rankdata(column, nan_policy="omit") / len(column) for column in own)
+    return SignalTable((*meter.engine.names, *names), np.column_stack([values, *shares]))
 
 
 def pair_targets(pairs: Sequence[Pair], scale: tuple[float, float] | None = None) -> Floats:
@@ -30,6 +33,18 @@ def pair_targets(pairs: Sequence[Pair], scale: tuple[float, float] | None = None
         return labels
     low, high = scale or (np.nanmin(grades), np.nanmax(grades))
     return np.where(np.isnan(grades), labels, (grades - low) / ((high - low) or 1))
+
+
+def sample_pairs(
+    found: RetrievalSet, count: int, seed: int
+) -> tuple[IndexPairs, NDArray[np.bool_]]:
+    """Return the gold pairs and *count* distinct others, in order, and which are gold."""
+    width, gold = len(found.corpus), gold_cells(found)
+    barred = cells(found, np.array(list(found.barred.items()), np.intp).reshape(-1, 2))
+    taken, total = np.r_[gold, barred], len(found.queries) * width
+    drawn = np.random.default_rng(seed).choice(total, min(count + len(taken), total), replace=False)
+    chosen = np.sort(np.r_[gold, drawn[~np.isin(drawn, taken)][:count]])
+    return np.column_stack(np.divmod(chosen, width)), np.isin(chosen, gold)
 
 
 def are_answers(found: RetrievalSet, pairs: IndexPairs) -> NDArray[np.bool_]:

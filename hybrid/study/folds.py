@@ -1,18 +1,22 @@
 """What is fitted on and what is predicted: the train split, or else grouped folds."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.stats import rankdata
+from sklearn.model_selection import StratifiedGroupKFold
 
 from quasiphrase.data.datasets.types import letters
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.metrics.pairs import UndefinedMetricError
 
 FOLDS = 5
+_STRATA = 5
 _FITTED_ONLY = -1
 
 
@@ -39,13 +43,12 @@ class Folds(NamedTuple):
         return f"fitted in {len(self.held_out)} folds, grouped by shared sentence"
 
 
-def pair_folds(bench: Bench) -> Folds:
-    """Divide the pairs. Folds keep their share of positives as far as the groups allow."""
+def pair_folds(bench: Bench, gold: ArrayLike) -> Folds:
+    """Divide the pairs. Folds share out the reported *gold* values as far as the groups allow."""
     pairs = bench.pairs(bench.split)
     if bench.has_train:
         return _given(bench, len(bench.pairs("train")), len(pairs))
-    labels = [bool(pair.label) for pair in pairs]
-    return _grouped(bench, [pair.key for pair in pairs], labels)
+    return _grouped(bench, [pair.key for pair in pairs], gold)
 
 
 def query_folds(bench: Bench) -> Folds:
@@ -57,10 +60,10 @@ def query_folds(bench: Bench) -> Folds:
         map(letters, [found.queries.texts[q], *(found.corpus.texts[s] for s in found.answers[q])])
         for q in found.judged
     ]
-    return _grouped(bench, sentences, [True] * len(sentences))
+    return _grouped(bench, sentences, np.ones(len(sentences)))
 
 
-def grouped_folds(sentences: Sequence[Iterable[str]], labels: Sequence[bool], seed: int) -> NDArray:
+def grouped_folds(sentences: Sequence[Iterable[str]], gold: ArrayLike, seed: int) -> NDArray:
     """Give each item a fold, the same as every item with which it shares a sentence."""
     nodes: dict[str, int] = {}
     edges = [
@@ -76,23 +79,24 @@ def grouped_folds(sentences: Sequence[Iterable[str]], labels: Sequence[bool], se
         raise UndefinedMetricError(
             "shared sentences join all the pairs, so no fold can be held out; give a train split."
         )
-    sizes, positives = np.bincount(group), np.bincount(group, labels)
-    shuffled = np.random.default_rng(seed).permutation(count)
-    loads = np.zeros((min(FOLDS, count), 2))
-    fold = np.empty(count, np.intp)
-    for each in shuffled[np.lexsort((-sizes[shuffled], -positives[shuffled]))]:
-        # Groups with positives go first, each where there are fewest; the rest even out the sizes.
-        fold[each] = np.lexsort(loads.T)[0] if positives[each] else loads[:, 0].argmin()
-        loads[fold[each]] += sizes[each], positives[each]
-    return fold[group]
+    _, level = np.unique(np.asarray(gold), return_inverse=True)
+    if level.max() >= _STRATA:
+        level = (rankdata(level, "min") - 1) * _STRATA // len(level)
+    splitter = StratifiedGroupKFold(min(FOLDS, count))
+    strata = level if np.bincount(level).max() >= splitter.n_splits else 0 * level
+    shuffled, fold = np.random.default_rng(seed).permutation(count)[group], np.empty_like(level)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of a rare stratum.
+        for number, (_, held) in enumerate(splitter.split(strata, strata, shuffled)):
+            fold[held] = number
+    return np.unique(fold, return_inverse=True)[1]  # The splitter may leave a fold empty.
 
 
 def _given(bench: Bench, train: int, reported: int) -> Folds:
     return Folds(("train", bench.split), np.repeat([_FITTED_ONLY, 0], [train, reported]))
 
 
-def _grouped(bench: Bench, sentences: Sequence[Iterable[str]], labels: Sequence[bool]) -> Folds:
-    fold = grouped_folds(sentences, labels, bench.options.seed)
+def _grouped(bench: Bench, sentences: Sequence[Iterable[str]], gold: ArrayLike) -> Folds:
+    fold = grouped_folds(sentences, gold, bench.options.seed)
     if (share := np.bincount(fold).max() / len(fold)) > 0.6:
         bench.note(f"Shared sentences join {share:.0%} of the data into one fold.")
     return Folds((bench.split,), fold)

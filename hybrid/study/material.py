@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.document import Sentence
 from quasiphrase.hybrid.study.store import digest
+from quasiphrase.parsers.encoders.prompts import Role
 from quasiphrase.parsers.sentences.corpus import sentence_from_text
 
 IndexPairs = NDArray[np.intp]
@@ -23,6 +24,8 @@ class Column:
     ids: Sequence[str] = field(repr=False)
     texts: Sequence[str] = field(repr=False)
     language: str
+    role: Role = "sentence"
+    """Its part in a search, for which a model may have a prompt."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -30,7 +33,7 @@ class Column:
     @cached_property
     def digest(self) -> str:
         """Stands for the content in cache keys."""
-        return digest(self.ids, self.texts, self.language)
+        return digest(self.ids, self.texts, self.language, self.role)
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -57,11 +60,22 @@ class Material:
     """Whether they are whole texts, so that signals may look at the rest of them."""
     own_scores: Mapping[str, NDArray[np.float64]] = field(default_factory=dict, repr=False)
     """The user's score columns, one value a row of the table."""
+    barred: Mapping[int, int] = field(default_factory=dict, repr=False)
+    """By query, a source that is never its candidate."""
 
-    @property
-    def digest(self) -> tuple[str, str, bool]:
+    @cached_property
+    def digest(self) -> str:
         """Stands for the content in cache keys."""
-        return self.suspects.digest, self.sources.digest, self.whole
+        return digest(self.suspects.digest, self.sources.digest, self.whole, self.barred)
+
+    def excluded(self, query: int) -> list[int]:
+        """Return the sources that are no candidates for a query."""
+        return [self.barred[query]] if query in self.barred else []
+
+    def candidates(self, queries: Sequence[int]) -> IndexPairs:
+        """Return each query paired with every source that is not barred to it."""
+        sources = np.arange(len(self.sources))
+        return listed_pairs(queries, [np.delete(sources, self.excluded(q)) for q in queries])
 
     @property
     def rows(self) -> IndexPairs:

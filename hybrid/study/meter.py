@@ -15,10 +15,10 @@ from quasiphrase.hybrid.search.channels import channels_for
 from quasiphrase.hybrid.search.searching import Search
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.material import Column, IndexPairs, Material, listed_pairs
-from quasiphrase.hybrid.study.store import Arrays, code_stamp
+from quasiphrase.hybrid.study.store import Arrays
 
-_SIGNAL_CODE = ("graphs/*.py", "hybrid/signals", "hybrid/shortlist", "hybrid/links*.py")
-_ENGINE_CODE = ("engine", "search", "pair", "profile", "rarity")
+_SOURCES_AT_ONCE = 1024
+"""Pairs are measured by blocks of sources, few enough that their graphs stay prepared."""
 
 
 class Meter:
@@ -27,19 +27,19 @@ class Meter:
     def __init__(self, bench: Bench, ranker: Path | None = None) -> None:
         self._bench, self.engine = bench, Engine(ranker)
         self._analysed: dict[str, list[Analysis]] = {}
-        self._searches: dict[str, Search] = {}
+        self._searches: dict[tuple[str, tuple[str, ...]], Search] = {}
 
     @cached_property
     def versions(self) -> str:
         """What decides the signals."""
-        both = {**self._bench.service.analyser.versions, **self.engine.versions}
+        both = {**self._bench.analysis_versions, **self.engine.versions}
         return ", ".join(f"{name} {value}" for name, value in both.items() if name != "ranker")
 
     def measure(
-        self, material: Material, pairs: IndexPairs, only: str | None = None
+        self, material: Material, pairs: IndexPairs, only: Sequence[str] = ()
     ) -> SignalTable:
-        """Return every signal of the pairs, or *only* one."""
-        engine = Engine(self.engine.ranker, [only], self.engine.lexicon) if only else self.engine
+        """Return every signal of the pairs, or *only* some."""
+        engine = Engine(self.engine.ranker, only, self.engine.lexicon) if only else self.engine
         key = ("signals", self._stamp, engine.names, material.digest, pairs)
         values = self._bench.store.array(key, partial(self._measure, engine, material, pairs))
         return SignalTable(engine.names, values)
@@ -50,8 +50,8 @@ class Meter:
         """Return the queries' candidates, likeliest first, from the channels of *signals*."""
 
         def draw() -> IndexPairs:
-            suspects = self._analyses(texts.suspects)
-            lists = self._search(texts).shortlist(suspects, signals=signals)
+            suspects = self.analyses(texts.suspects)
+            lists = self._search(texts, self.engine).shortlist(suspects, texts.excluded, signals)
             return listed_pairs(range(len(lists)), lists)
 
         channels = [channel.name for channel in channels_for(signals)]
@@ -62,42 +62,43 @@ class Meter:
         """Return the matches that `find` keeps for every suspect sentence, and their scores."""
 
         def run() -> Arrays:
-            suspects, search = self._analyses(texts.suspects), self._search(texts)
+            suspects, search = self.analyses(texts.suspects), self._search(texts, self.engine)
             with progress("Ranking", len(suspects)) as advance:
-                rows = search.run(suspects, keep, advance=advance)
+                rows = search.run(suspects, keep, texts.excluded, advance)
             lists = [np.array([hit.source for hit in row], np.intp) for row in rows]
             scores = np.array([hit.comparison.score for row in rows for hit in row])
             return {"pairs": listed_pairs(range(len(rows)), lists), "scores": scores}
 
-        ranker = self.engine.signature, code_stamp("hybrid/ranker.py")
+        ranker = self.engine.signature
         found = self._bench.store.arrays(("best", self._stamp, ranker, keep, texts.digest), run)
         return found["pairs"], found["scores"]
 
-    @cached_property
-    def _stamp(self) -> tuple[str, str, str]:
-        code = code_stamp(*_SIGNAL_CODE, *(f"hybrid/{name}.py" for name in _ENGINE_CODE))
-        return self._bench.service.analyser.signature, self.engine.signals_signature, code
-
-    def _measure(self, engine: Engine, material: Material, pairs: IndexPairs) -> NDArray:
-        suspects, sources = self._analyses(material.suspects), self._analyses(material.sources)
-        search = self._search(material) if engine is self.engine else Search(engine, sources)
-        parts = []
-        with progress("Measuring signals", len(pairs)) as advance:
-            for part in np.array_split(pairs, len(pairs) // BATCH_PAIRS + 1):
-                if material.whole:
-                    parts.append(search.measure(suspects, part))
-                else:
-                    parts.append(engine.measure([(suspects[i], sources[j]) for i, j in part]))
-                advance(len(part))
-        return np.vstack([part.values for part in parts])
-
-    def _search(self, material: Material) -> Search:
-        sources = material.sources
-        if sources.digest not in self._searches:
-            self._searches[sources.digest] = Search(self.engine, self._analyses(sources))
-        return self._searches[sources.digest]
-
-    def _analyses(self, column: Column) -> list[Analysis]:
+    def analyses(self, column: Column) -> list[Analysis]:
+        """Return one analysis a sentence."""
         if column.digest not in self._analysed:
             self._analysed[column.digest] = self._bench.service.analyse(column.sentences)
         return self._analysed[column.digest]
+
+    @cached_property
+    def _stamp(self) -> tuple[object, ...]:
+        return self._bench.analysis_versions, self.engine.signals_signature
+
+    def _measure(self, engine: Engine, material: Material, pairs: IndexPairs) -> NDArray:
+        suspects, sources = self.analyses(material.suspects), self.analyses(material.sources)
+        order = np.argsort(pairs[:, 1] // _SOURCES_AT_ONCE, kind="stable")
+        values = np.empty((len(pairs), len(engine.names)))
+        with progress("Measuring signals", len(pairs)) as advance:
+            for rows in np.array_split(order, len(pairs) // BATCH_PAIRS + 1):
+                if material.whole:
+                    table = self._search(material, engine).measure(suspects, pairs[rows])
+                else:
+                    table = engine.measure([(suspects[i], sources[j]) for i, j in pairs[rows]])
+                values[rows] = table.values
+                advance(len(rows))
+        return values
+
+    def _search(self, material: Material, engine: Engine) -> Search:
+        key = material.sources.digest, engine.names
+        if key not in self._searches:
+            self._searches[key] = Search(engine, self.analyses(material.sources))
+        return self._searches[key]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.hybrid.search.channels import CHANNELS
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.examples import are_answers, cells, pair_signals, pair_targets
 from quasiphrase.hybrid.study.folds import Folds
@@ -20,13 +21,11 @@ from quasiphrase.hybrid.study.metrics.pairs import (
     expected_best_threshold,
 )
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
-from quasiphrase.hybrid.study.store import Arrays, code_stamp, digest
+from quasiphrase.hybrid.study.store import Arrays, digest
 from quasiphrase.hybrid.study.systems.interface import rankings_of
 
 if TYPE_CHECKING:
     from quasiphrase.hybrid.scoring.ranker import Ranker
-
-_FITTING_CODE = ("hybrid/fitting*.py", "hybrid/ranker.py", "hybrid/signals", "hybrid/study/refit*")
 
 
 class PairProblem:
@@ -49,21 +48,23 @@ class PairProblem:
 
     @cached_property
     def _stamp(self) -> str:
-        inputs = self.table.names, self.table.values, self._targets, self._folds.fold
-        return digest(code_stamp(*_FITTING_CODE), *inputs)
+        return digest(self.table.names, self.table.values, self._targets, self._folds.fold)
 
     def _predict(self, table: SignalTable) -> Arrays:
+        folds = self._folds.held_out
+        logits = np.array([_fit(table, self._targets, ~held).logits(table) for held in folds])
         scores, decisions = np.zeros(len(self._targets)), np.zeros(len(self._targets), bool)
-        for held in self._folds.held_out:
-            chances = expit(_fit(table, self._targets, ~held).logits(table))
-            scores[held] = chances[held]
-            decisions[held] = chances[held] >= expected_best_threshold(chances[~held])
+        for held, own, alike in zip(
+            folds, expit(logits), expit(_on_one_scale(logits)), strict=True
+        ):
+            scores[held] = alike[held]
+            decisions[held] = own[held] >= expected_best_threshold(own[~held])
         found = {"scores": scores, **({"decisions": decisions} if self._by_label else {})}
         return {name: values[self._folds.reported] for name, values in found.items()}
 
 
 class RetrievalProblem:
-    """Queries with every variant's shortlist. A pair on several lists is measured once."""
+    """Queries with every variant's candidates. A pair on several lists is measured once."""
 
     def __init__(
         self, bench: Bench, meter: Meter, folds: Folds, variants: Sequence[Sequence[str]]
@@ -72,34 +73,32 @@ class RetrievalProblem:
         self._measured = {split: self._measure(split, variants) for split in folds.splits}
         gold = [bench.dataset.retrieval[split].answers for split in folds.splits]
         measured = [(known, table.values) for known, table in self._measured.values()]
-        self._stamp = digest(code_stamp(*_FITTING_CODE), measured, gold, folds.fold)
-
-    @property
-    def table(self) -> SignalTable:
-        """The signals of the reported split's candidates."""
-        return self._measured[self._bench.split][1]
+        self._stamp = digest(measured, gold, folds.fold)
 
     def rank(self, signals: Sequence[str]) -> list[Ranking]:
         """Return a ranking for each reported query that has an answer."""
-        lists = [self._shortlist(split, signals) for split in self._folds.splits]
+        lists = [self._candidates(split, signals) for split in self._folds.splits]
         key = ("reranked", self._stamp, signals, lists)
         scores = self._bench.store.array(key, partial(self._predict, lists, signals))
         return rankings_of(
             lists[-1], scores, self._bench.dataset.retrieval[self._bench.split].judged
         )
 
-    def _shortlist(self, split: str, signals: Sequence[str]) -> IndexPairs:
-        judged = self._bench.dataset.retrieval[split].judged
-        return self._meter.shortlist(self._bench.texts(split), judged, signals)
+    def _candidates(self, split: str, signals: Sequence[str]) -> IndexPairs:
+        texts, judged = self._bench.texts(split), self._bench.dataset.retrieval[split].judged
+        if channels := own_channels(signals):
+            return self._meter.shortlist(texts, judged, channels)
+        return texts.candidates(judged)
 
     def _measure(
         self, split: str, variants: Sequence[Sequence[str]]
     ) -> tuple[NDArray, SignalTable]:
         found = self._bench.dataset.retrieval[split]
-        every = np.concatenate([cells(found, self._shortlist(split, own)) for own in variants])
+        every = np.concatenate([cells(found, self._candidates(split, own)) for own in variants])
         known = np.unique(every)
         pairs = np.column_stack(np.divmod(known, len(found.corpus)))
-        return known, self._meter.measure(self._bench.texts(split), pairs)
+        wanted = sorted({signal for own in variants for signal in own})
+        return known, self._meter.measure(self._bench.texts(split), pairs, wanted)
 
     def _predict(self, lists: Sequence[IndexPairs], signals: Sequence[str]) -> Floats:
         parts, first = [], 0
@@ -116,6 +115,21 @@ class RetrievalProblem:
             if len(np.unique(targets[~held])) > 1:
                 scores[held] = _fit(table, targets, ~held, item).logits(_rows(table, held))
         return scores[self._folds.reported[item]]
+
+
+def own_channels(signals: Sequence[str]) -> list[str]:
+    """Return those of *signals* that are channels of the shortlist. Any other would be help."""
+    return [channel.signal for channel in CHANNELS if channel.signal in signals]
+
+
+def _on_one_scale(logits: Floats) -> Floats:
+    """Give each fold's ranker, a row of logits for all the pairs, the same middle and spread.
+
+    A ranker that was denied high grades scores everything lower, the fold with those grades
+    included. Pooled as they are, even useless scores would correlate negatively.
+    """
+    middles, spreads = np.median(logits, axis=1, keepdims=True), logits.std(axis=1, keepdims=True)
+    return middles.mean() + (logits - middles) / np.maximum(spreads, 1e-12) * spreads.mean()
 
 
 def _fit(

@@ -4,17 +4,16 @@ import hashlib
 import io
 import json
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase import __version__
+from quasiphrase.data.downloads import file_sha256
 from quasiphrase.parsers.analysis.service import AnalysisService
 
-FORMAT_VERSION = 1
 _LARGEST_SAVED = 500_000_000
-_SAMPLES, _SAMPLE_BYTES = 256, 65_536
 
 Arrays = Mapping[str, NDArray]
 
@@ -27,8 +26,8 @@ class Store:
         self._known: dict[str, Arrays] = {}
 
     def arrays(self, key: tuple[object, ...], compute: Callable[[], Arrays]) -> Arrays:
-        """Return what *compute* gives. *key* must hold all that it depends on."""
-        name = digest("study", FORMAT_VERSION, __version__, *key)
+        """Return what *compute* gives. *key* must hold all that it depends on, but our code."""
+        name = digest("study", _code_stamp(), *key)
         if name not in self._known:
             self._known[name] = self._recall(name) or self._remember(name, compute())
         return self._known[name]
@@ -59,22 +58,18 @@ def digest(*parts: object) -> str:
 
 
 def fingerprint(*paths: Path) -> str:
-    """Return a short checksum of files and folders. A file past 16 MB is sampled evenly."""
-    checksum = hashlib.sha256()
-    for path in paths:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if file.is_dir() or "__pycache__" in file.parts:
-                continue
-            size = file.stat().st_size
-            checksum.update(str(size).encode())
-            with file.open("rb") as content:
-                for start in range(0, size, max(size // _SAMPLES, _SAMPLE_BYTES)):
-                    content.seek(start)
-                    checksum.update(content.read(_SAMPLE_BYTES))
-    return checksum.hexdigest()[:12]
+    """Return a short checksum of every byte of some files and folders, wherever they lie."""
+    parts = [
+        (file.relative_to(path).as_posix(), file_sha256(file))
+        for path in paths
+        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
+        if not file.is_dir() and "__pycache__" not in file.parts
+    ]
+    return digest(parts)[:12]
 
 
-def code_stamp(*patterns: str) -> str:
-    """Fingerprint some of the package's own files, so that an edit never meets stale results."""
+@cache
+def _code_stamp() -> str:
+    """Stands for the package's code and weights, so that an edit never meets stale results."""
     root = Path(__file__).resolve().parents[2]
-    return fingerprint(*(path for pattern in patterns for path in sorted(root.glob(pattern))))
+    return fingerprint(*(root / part for part in ("graphs", "data", "parsers", "hybrid")))

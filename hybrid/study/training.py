@@ -27,8 +27,9 @@ def train_ranker(benches: Sequence[Bench], signals: Sequence[str] = ()) -> tuple
         sets.append(examples)
         part = f" ({split})" if bench.dataset.divided else ""
         lines.append(f"{Path(bench.dataset.name).resolve().name}{part}: {size}")
-    encoder = benches[0].service.analyser.versions["encoder"]
-    ranker = fit_ranker(sets, {"encoder": encoder, "data": lines})
+    service = benches[0].service
+    encoder = {"encoder": service.analyser.versions["encoder"], "encoder_id": service.encoder_id}
+    ranker = fit_ranker(sets, {**encoder, "data": lines})
     if not ranker.curves:
         raise InputError(
             "None of the chosen signals varies on this data, so nothing can be fitted."

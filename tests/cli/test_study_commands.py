@@ -13,6 +13,7 @@ from quasiphrase.cli import analysis
 from quasiphrase.cli.app import build_app
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.errors import ConfigError, InputError
+from quasiphrase.graphs import Smatch
 from quasiphrase.hybrid.scoring.engine import Engine
 from quasiphrase.hybrid.scoring.ranker import Ranker
 from quasiphrase.hybrid.search.searching import Search
@@ -45,10 +46,11 @@ def table(tmp_path):
 def test_hybrid_is_the_shipped_ranker_and_amr_is_smatch(run, table, analyse):
     found = run("evaluate", table, "--systems", "hybrid,amr,cosine", "--json")
     compared = Engine().compare([(analyse(one), analyse(other)) for one, other, _ in GRADED])
+    graphs = [(analyse(one).parse.graph, analyse(other).parse.graph) for one, other, _ in GRADED]
     grades = [grade for *_, grade in GRADED]
     for system, scores in (
         ("hybrid", [each.score for each in compared]),
-        ("amr", [each.signals["smatch"] for each in compared]),
+        ("amr", [match.score for match in Smatch().match_all(graphs)]),
         ("cosine", [each.signals["cosine"] for each in compared]),
     ):
         assert found[system]["pearson"] == pytest.approx(
@@ -119,7 +121,8 @@ def test_each_variant_draws_its_own_shortlist(run, tmp_path, monkeypatch, train)
     monkeypatch.setattr(Search, "shortlist", watched)
     found = run("ablate", write_beir(tmp_path, train), FEW, "--metric=mrr", "--json")
     assert list(found) == ["all", "symbolic", "distributional", "without:amr", "only:cosine"]
-    assert ("cosine",) in asked
+    assert ("concepts_standout", "fragments_standout") in asked
+    assert ("cosine_standout", "topic_standout") in asked
     assert found["all"]["mrr"] > 0.5
     own = found["only:cosine"]
     assert own["difference"] == pytest.approx(own["mrr"] - found["all"]["mrr"])

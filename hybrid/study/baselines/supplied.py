@@ -78,10 +78,10 @@ def _archive_records(path: Path) -> Iterator[_Record]:
         raise InputError(problem, path) from None
 
 
-def as_numbers(values: Any, count: int, dimensions: int, origin: str) -> NDArray[np.float32]:
+def as_numbers(values: Any, count: int, dimensions: int, origin: str) -> NDArray:
     """Return what a user supplied as *count* finite scores (1 dimension) or vectors (2)."""
     try:
-        array = np.asarray(values, np.float32)
+        array = np.asarray(values, np.float64 if dimensions == 1 else np.float32)
     except (ValueError, TypeError):
         array = np.empty(0, np.float32)
     if array.ndim != dimensions or len(array) != count or not array.size:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+from sklearn import metrics
 
 from quasiphrase.errors import InputError
 
@@ -24,46 +26,43 @@ class Decisions(NamedTuple):
 
 def pearson(gold: ArrayLike, scores: ArrayLike) -> float:
     """Return Pearson's r."""
-    gold, scores = _varied(gold, scores)
-    return float(np.corrcoef(gold, scores)[0, 1])
+    return float(stats.pearsonr(*_varied(gold, scores)).statistic)
 
 
 def spearman(gold: ArrayLike, scores: ArrayLike) -> float:
     """Return Spearman's rho; tied values share their mean rank."""
-    gold, scores = _varied(gold, scores)
-    return float(weighted_spearman(gold, scores, np.ones((1, len(gold))))[0])
+    return float(stats.spearmanr(*_varied(gold, scores)).statistic)
 
 
 def auc(labels: ArrayLike, scores: ArrayLike) -> float:
     """Return the area under the ROC curve; a tie counts as half."""
-    truth = two_classes(labels)
-    return float(weighted_auc(truth, np.asarray(scores, float), np.ones((1, len(truth))))[0])
+    return float(metrics.roc_auc_score(*_ranked(labels, scores)))
 
 
 def average_precision(labels: ArrayLike, scores: ArrayLike) -> float:
     """Return average precision. Tied pairs enter together, so their order gains nothing."""
-    _, found, wrong = _cuts(labels, scores)
-    return float(np.diff(found, prepend=0) @ (found / (found + wrong)) / found[-1])
+    return float(metrics.average_precision_score(*_ranked(labels, scores)))
 
 
 def roc_curve(labels: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
-    """Return the false and the true positive rate at every distinct score."""
-    _, found, wrong = _cuts(labels, scores)
-    return np.r_[0, wrong / wrong[-1]], np.r_[0, found / found[-1]]
+    """Return the false and the true positive rate at each corner of the curve."""
+    return metrics.roc_curve(*_ranked(labels, scores))[:2]
 
 
 def decisions(labels: ArrayLike, predicted: ArrayLike) -> Decisions:
     """Return precision, recall and F1. With nothing predicted, all three are 0."""
-    truth, chosen = two_classes(labels), np.asarray(predicted, bool)
-    right, listed, wanted = int((truth & chosen).sum()), int(chosen.sum()), int(truth.sum())
-    return Decisions(right / max(listed, 1), right / wanted, 2 * right / (listed + wanted))
+    found = metrics.precision_recall_fscore_support(
+        two_classes(labels), np.asarray(predicted, bool), average="binary", zero_division=0
+    )
+    return Decisions(*map(float, found[:3]))
 
 
 def best_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
     """Return the cut with the best F1, midway between the two scores that it parts."""
-    values, found, wrong = _cuts(labels, scores)
-    best = int(np.argmax(found / (found + wrong + found[-1])))
-    return float(values[best : best + 2].mean())
+    precision, recall, rising = metrics.precision_recall_curve(two_classes(labels), scores)
+    f1 = _ratio(2 * precision * recall, precision + recall)[:-1]
+    best = int(np.nanargmax(f1[::-1]))
+    return float(rising[::-1][best : best + 2].mean())
 
 
 def expected_best_threshold(chances: Floats) -> float:
@@ -114,11 +113,6 @@ def weighted_auc(labels: NDArray, scores: NDArray, counts: NDArray) -> Floats:
     return _ratio(wins, positives * (counts.sum(axis=1) - positives))
 
 
-def mean_ranks(values: NDArray) -> Floats:
-    """Return each value's rank, from 1 for the lowest; tied values share their mean rank."""
-    return _ranks(values, np.ones((1, len(values))))[0]
-
-
 def two_classes(labels: ArrayLike) -> NDArray[np.bool_]:
     """Return *labels* as booleans, refusing them if a class is absent."""
     truth = np.asarray(labels, bool)
@@ -136,11 +130,9 @@ def _varied(gold: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
     return columns
 
 
-def _cuts(labels: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats, Floats]:
-    """Return the distinct scores from the top, and the positives and negatives down to each."""
-    truth = two_classes(labels)
-    negated, place = np.unique(-np.asarray(scores, float), return_inverse=True)
-    return -negated, np.bincount(place, truth).cumsum(), np.bincount(place, ~truth).cumsum()
+def _ranked(labels: ArrayLike, scores: ArrayLike) -> tuple[NDArray[np.bool_], Floats]:
+    """scikit-learn refuses minus infinity, the best score of a query that finds nothing."""
+    return two_classes(labels), stats.rankdata(scores)
 
 
 def _ranks(values: NDArray, counts: NDArray) -> Floats:

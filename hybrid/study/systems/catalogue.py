@@ -14,11 +14,14 @@ from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.store import fingerprint
 from quasiphrase.hybrid.study.systems import pretrained, trained
+from quasiphrase.hybrid.study.systems.cross_encoder import CrossEncoder, is_cross_encoder
 from quasiphrase.hybrid.study.systems.fusion import RankFusion
 from quasiphrase.hybrid.study.systems.interface import System
 from quasiphrase.hybrid.study.systems.lexical import BM25
 from quasiphrase.hybrid.study.systems.own import PairFunction, ScoreColumn
-from quasiphrase.hybrid.study.systems.signals import Hybrid, SignalAlone
+from quasiphrase.hybrid.study.systems.signals import Hybrid
+from quasiphrase.hybrid.study.systems.singles import Singles
+from quasiphrase.hybrid.study.systems.smatch import AmrSmatch
 from quasiphrase.hybrid.study.systems.vectors import Representation, VectorSystem
 
 DEFAULT_SYSTEMS = ("hybrid", "cosine", "bm25")
@@ -80,6 +83,10 @@ class Catalogue:
     def _meter(self) -> Meter:
         return Meter(self._bench, self._bench.options.ranker)
 
+    @cached_property
+    def _singles(self) -> Singles:
+        return Singles(self._bench, self._meter)
+
     def _expand(self, name: str) -> list[str]:
         kind, colon, argument = name.partition(":")
         kind, rest = kind.lower(), colon + argument
@@ -106,11 +113,18 @@ class Catalogue:
                 f"{kind} is one fixed system. Name another model as contextual:MODEL or "
                 "sentence:MODEL."
             )
+        if kind == "sentence":
+            model = pretrained.HubModel(self._bench, argument, contextual=False)
+            if is_cross_encoder(model.folder):
+                return CrossEncoder(name, self._bench, model)
+            return VectorSystem(name, model)
         if representation := self._representation(kind, argument):
             return VectorSystem(name, representation, classified=kind != "cosine")
         match kind:
             case "hybrid":
                 return self._hybrid(name, argument)
+            case "amr":
+                return AmrSmatch(name, self._bench, self._meter)
             case "bm25":
                 return BM25(name)
             case "rrf":
@@ -124,17 +138,24 @@ class Catalogue:
                     "LASER's package does not import on Python 3.11 or later. Encode the "
                     "sentences elsewhere, and name the result as vectors:FILE."
                 )
-        signal = registry.describe({"amr": "smatch", "only": argument}.get(kind, name))
+        signal = registry.describe(argument if kind == "only" else name)
         if signal is None:
             raise ConfigError(f"Unknown system {name!r}. Choose from: {self._choices()}.")
-        return SignalAlone(name, self._meter, signal)
+        return self._singles.system(name, signal.name)
 
     def _hybrid(self, name: str, file: str) -> System:
         meter = Meter(self._bench, _file(file)) if file else self._meter
-        used = self._bench.service.analyser.versions["encoder"]
-        if (meant := meter.engine.ranker.notes.get("encoder", used)) != used:
-            self._bench.note(
-                f"The ranker of {name} was fitted for the encoder {meant}, not {used}."
+        service, notes = self._bench.service, meter.engine.ranker.notes
+        used = service.analyser.versions["encoder"]
+        # A ranker with no id knows its encoder by name or path alone.
+        meant = notes.get("encoder_id") or notes.get("encoder", used)
+        if meant not in (service.encoder_id, used):
+            fitted = notes.get("encoder", meant)
+            other = "that folder as it is now" if fitted == used else used
+            raise ConfigError(
+                f"The ranker of {name} was fitted for the encoder {fitted}, not for {other}. Give "
+                "that encoder, or fit a ranker for this one with `quasiphrase train --encoder`, "
+                "or leave hybrid out of --systems."
             )
         return Hybrid(name, meter)
 
@@ -145,8 +166,8 @@ class Catalogue:
             return self._static(family, pooling or "mean", argument)
         if kind in ("contextual", *CONTEXTUAL):
             return pretrained.HubModel(bench, CONTEXTUAL.get(kind, argument), contextual=True)
-        if kind in ("sentence", *SENTENCE):
-            return pretrained.HubModel(bench, SENTENCE.get(kind, argument), contextual=False)
+        if kind in SENTENCE:
+            return pretrained.HubModel(bench, SENTENCE[kind], contextual=False)
         match kind:
             case "cosine" | "encoder":
                 return pretrained.AnalysisVectors(bench)

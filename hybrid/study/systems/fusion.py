@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.stats import rankdata
 
 from quasiphrase.hybrid.study.material import IndexPairs, Material
-from quasiphrase.hybrid.study.metrics.pairs import Floats, mean_ranks
+from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
 from quasiphrase.hybrid.study.systems.interface import DEPTH, System
 
@@ -26,7 +27,7 @@ class RankFusion(System):
     def score(self, material: Material, pairs: IndexPairs) -> Floats:
         """Rank the pairs against each other, as if there were `DEPTH`, so that splits compare."""
         scores = (member.score(material, pairs) for member in self._members)
-        ranks = [mean_ranks(np.nan_to_num(-own, nan=np.inf)) for own in scores]
+        ranks = [rankdata(np.nan_to_num(-own, nan=np.inf)) for own in scores]
         return np.sum(1 / (K + np.array(ranks) * DEPTH / len(pairs)), axis=0)
 
     def rank(self, material: Material, queries: Sequence[int]) -> list[Ranking]:
@@ -36,5 +37,5 @@ class RankFusion(System):
 
 def _fuse(rankings: Sequence[Ranking]) -> Ranking:
     sources, place = np.unique(np.concatenate([r.sources for r in rankings]), return_inverse=True)
-    votes = np.concatenate([1 / (K + mean_ranks(-ranking.scores)) for ranking in rankings])
+    votes = np.concatenate([1 / (K + rankdata(-ranking.scores)) for ranking in rankings])
     return Ranking.best(sources, np.bincount(place, votes), DEPTH)

@@ -39,11 +39,12 @@ class System(ABC):
         """Return the best sources of each query."""
         sources = np.arange(len(material.sources))
         step = max(_SCORES_AT_ONCE // len(sources), 1)
-        return [
-            Ranking.best(sources, row, DEPTH)
-            for start in range(0, len(queries), step)
-            for row in self.matrix(material, queries[start : start + step])
-        ]
+        rankings = []
+        for block in (queries[start : start + step] for start in range(0, len(queries), step)):
+            for query, row in zip(block, self.matrix(material, block), strict=True):
+                allowed = np.delete(sources, material.excluded(query))
+                rankings.append(Ranking.best(allowed, row[allowed], DEPTH))
+        return rankings
 
     def matrix(self, material: Material, queries: Sequence[int]) -> NDArray:
         """Return each query's score against every source."""

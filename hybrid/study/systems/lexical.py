@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
+from sklearn.feature_extraction.text import CountVectorizer
 
 from quasiphrase.hybrid.study.baselines.pooling import words
-from quasiphrase.hybrid.study.material import Column, IndexPairs, Material
+from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
-from quasiphrase.hybrid.study.systems.interface import System
+from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
 
 K1, B = 1.5, 0.75
 
@@ -36,31 +37,21 @@ class BM25(System):
 
     def _index(self, material: Material) -> tuple[csr_array, csr_array]:
         if material.digest not in self._indexes:
-            queries, sources = _counts(material.suspects, material.sources)
-            holders = np.bincount(sources.indices, minlength=sources.shape[1])
-            idf = np.log(1 + (sources.shape[0] - holders + 0.5) / (holders + 0.5))
-            lengths = sources.sum(axis=1)
-            damping = K1 * (1 - B + B * lengths / max(lengths.mean(), 1e-9))
-            uses, damping = sources.data, damping.repeat(np.diff(sources.indptr))
-            sources.data = idf[sources.indices] * uses * (K1 + 1) / (uses + damping)
-            self._indexes[material.digest] = queries, sources
+            self._indexes[material.digest] = self._build(material)
         return self._indexes[material.digest]
 
+    def _build(self, material: Material) -> tuple[csr_array, csr_array]:
+        """Return the queries' word counts and the sources' weights, to score pairs one by one."""
+        import bm25s
 
-def _counts(*columns: Column) -> list[csr_array]:
-    numbers: dict[str, int] = {}
-    places = [
-        [
-            (row, numbers.setdefault(word, len(numbers)))
-            for row, sentence in enumerate(column.utterances)
-            for word in words(sentence.text)
-        ]
-        for column in columns
-    ]
-    return [
-        csr_array(
-            (np.ones(len(found)), np.array(found, np.intp).reshape(-1, 2).T),
-            shape=(len(column), len(numbers) + 1),
-        )
-        for column, found in zip(columns, places, strict=True)
-    ]
+        sources = [words(one.text) for one in material.sources.utterances]
+        if not any(sources):
+            raise NotApplicableError(f"{self.name} finds no word in the sources.")
+        # ATIRE's term frequency is Okapi's, with the factor k1 + 1 that Lucene drops.
+        index = bm25s.BM25(k1=K1, b=B, method="atire", idf_method="lucene", dtype="float64")
+        index.index(sources, create_empty_token=False, show_progress=False)
+        parts = tuple(index.scores[part] for part in ("data", "indices", "indptr"))
+        weights = csc_array(parts, shape=(len(sources), len(index.vocab_dict)))
+        counter = CountVectorizer(analyzer=words, vocabulary=index.vocab_dict)
+        counts = counter.transform(one.text for one in material.suspects.utterances)
+        return csr_array(counts), weights.tocsr()

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from quasiphrase.hybrid.study.baselines.supplied import as_numbers
 from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
@@ -43,5 +41,4 @@ class PairFunction(System):
     def score(self, material: Material, pairs: IndexPairs) -> Floats:
         suspects = [material.suspects.texts[place] for place in pairs[:, 0]]
         sources = [material.sources.texts[place] for place in pairs[:, 1]]
-        scores = as_numbers(self._function(suspects, sources), len(pairs), 1, self._model)
-        return scores.astype(np.float64)
+        return as_numbers(self._function(suspects, sources), len(pairs), 1, self._model)

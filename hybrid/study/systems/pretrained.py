@@ -1,9 +1,10 @@
 """Representations from pretrained transformers, and from the user."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.material import Column
 from quasiphrase.hybrid.study.store import fingerprint
 from quasiphrase.parsers.analysis.settings import resolve_device
+from quasiphrase.parsers.encoders.prompts import Role
 from quasiphrase.parsers.models.store import encoder_folder, encoder_name
 
 Encode = Callable[[Sequence[str]], Vectors]
@@ -42,7 +44,7 @@ class AnalysisVectors:
 
     @property
     def model(self) -> str:
-        versions = self._bench.service.analyser.versions
+        versions = self._bench.analysis_versions
         return f"{versions['encoder']}, {versions['precision']}"
 
     def vectors(self, column: Column) -> Vectors:
@@ -51,7 +53,7 @@ class AnalysisVectors:
         def analyse() -> Vectors:
             return np.array([analysis.vector for analysis in service.analyse(column.sentences)])
 
-        key = ("sentence vectors", service.analyser.signature, column.digest)
+        key = ("sentence vectors", self._bench.analysis_versions, column.digest)
         return self._bench.store.array(key, analyse).astype(np.float32)
 
 
@@ -60,35 +62,36 @@ class HubModel:
 
     def __init__(self, bench: Bench, name: str, contextual: bool) -> None:
         self._bench, self._name, self._contextual = bench, encoder_name(name), contextual
-        self._folder = encoder_folder(self._name)
-        self._encode: Encode | None = None
+        self.folder = encoder_folder(self._name)
 
     @cached_property
     def model(self) -> str:
         name = Path(self._name).name if Path(self._name).is_absolute() else self._name
         library = "transformers" if self._contextual else "sentence-transformers"
         pooling = "last layer by TF-IDF, " if self._contextual else ""
-        return f"{name} {fingerprint(self._folder)}, {pooling}{library} {metadata.version(library)}"
+        return f"{name} {fingerprint(self.folder)}, {pooling}{library} {metadata.version(library)}"
 
     def vectors(self, column: Column) -> Vectors:
         counted = [column.digest for column in self._bench.background] if self._contextual else []
         return self._bench.store.array(
             ("vectors", self.model, counted, column.digest),
-            lambda: encode_column(column, self._encoder(), self._name),
+            lambda: encode_column(column, self._encoder(column.role), self._name),
         )
 
-    def _encoder(self) -> Encode:
-        if self._encode is None:
-            from quasiphrase.hybrid.study.baselines.contextual import ContextualEncoder
-            from quasiphrase.parsers.encoders.transformer import SentenceEncoder
+    def _encoder(self, role: Role) -> Encode:
+        encode = self._network.encode
+        return encode if self._contextual else partial(encode, role=role)
 
-            device = resolve_device(self._bench.service.settings.device)
-            if self._contextual:
-                counts = WordCounts(one.text for one in self._bench.background_utterances)
-                self._encode = ContextualEncoder(self._folder, counts, device).encode
-            else:
-                self._encode = SentenceEncoder(self._folder, device).encode
-        return self._encode
+    @cached_property
+    def _network(self) -> Any:
+        from quasiphrase.hybrid.study.baselines.contextual import ContextualEncoder
+        from quasiphrase.parsers.encoders.transformer import SentenceEncoder
+
+        device = resolve_device(self._bench.service.settings.device)
+        if not self._contextual:
+            return SentenceEncoder(self.folder, device)
+        counts = WordCounts(one.text for one in self._bench.background_utterances)
+        return ContextualEncoder(self.folder, counts, device)
 
 
 class UniversalEncoder:

@@ -1,16 +1,15 @@
-"""The ranker, and each of its signals alone."""
+"""The ranker."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
 
-from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.metrics.ranking import CUTOFFS, Ranking
-from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System, rankings_of
+from quasiphrase.hybrid.study.systems.interface import System, rankings_of
 
 
 class Hybrid(System):
@@ -38,28 +37,3 @@ class Hybrid(System):
 def _followed(top: Ranking, shortlist: Ranking) -> Ranking:
     rest = shortlist.sources[~np.isin(shortlist.sources, top.sources)]
     return Ranking(np.r_[top.sources, rest], np.r_[top.scores, -1.0 - np.arange(len(rest))])
-
-
-class SignalAlone(System):
-    """One signal's own value. In retrieval it ranks a shortlist made for that signal only."""
-
-    def __init__(self, name: str, meter: Meter, signal: Signal) -> None:
-        super().__init__(name)
-        self._meter, self._signal = meter, signal
-
-    @property
-    def model(self) -> str:
-        negated = " negated" if self._signal.trend < 0 else ""
-        return f"signal {self._signal.name}{negated}, {self._meter.versions}"
-
-    def score(self, material: Material, pairs: IndexPairs) -> Floats:
-        name = self._signal.name
-        # A table is small, and all its signals serve the other systems too.
-        values = self._meter.measure(material, pairs, name if material.whole else None).column(name)
-        if np.isnan(values).all():
-            raise NotApplicableError(f"{self.name} has no value for any of these pairs.")
-        return -values if self._signal.trend < 0 else values
-
-    def rank(self, material: Material, queries: Sequence[int]) -> list[Ranking]:
-        pairs = self._meter.shortlist(material, queries, [self._signal.name])
-        return rankings_of(pairs, self.score(material, pairs), queries)

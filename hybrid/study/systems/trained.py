@@ -98,7 +98,7 @@ class StaticVectors:
             found = self._find(vocabulary(one for column in columns for one in column.utterances))
             return {"words": np.array(list(found)), "vectors": np.array(list(found.values()))}
 
-        origin = self._origin or self._text.stamp
+        origin = self._origin or self._text.stamp, metadata.version("gensim")
         key = ("word vectors", self._kind, origin, [column.digest for column in columns])
         saved = bench.store.arrays(key, find)
         table = dict(zip(saved["words"].tolist(), saved["vectors"], strict=True))

@@ -14,7 +14,6 @@ from quasiphrase.hybrid.study.folds import Folds, pair_folds
 from quasiphrase.hybrid.study.metrics.pairs import UndefinedMetricError, best_threshold, decisions
 from quasiphrase.hybrid.study.outcomes import Metrics, Outcome, Predictions
 from quasiphrase.hybrid.study.refitting import PairProblem
-from quasiphrase.hybrid.study.store import code_stamp
 from quasiphrase.hybrid.study.systems.interface import System
 from quasiphrase.hybrid.study.systems.signals import Hybrid
 from quasiphrase.hybrid.study.systems.vectors import VectorSystem
@@ -30,13 +29,11 @@ Labels = NDArray[np.bool_]
 def classification(bench: Bench, systems: Sequence[System]) -> list[Outcome]:
     """Return precision, recall and F1: of a threshold on each score, and of classifiers."""
     gold = gold_labels(bench, bench.split)
-    folds = pair_folds(bench)
-    labels = np.concatenate([gold_labels(bench, split) for split in folds.splits])
-    if any(len(np.unique(labels[~held])) < 2 for held in folds.held_out):
-        raise UndefinedMetricError("too few pairs of one class to fit on some and test on others.")
+    folds = pair_folds(bench, gold)
+    labels = _labels(bench, folds)
     represented = [s for s in systems if isinstance(s, VectorSystem) and s.classified]
     others = [system for system in systems if system not in represented]
-    chosen = ask(bench, others, partial(_by_threshold, bench, folds, labels)) if others else {}
+    chosen = ask(bench, others, partial(by_threshold, bench, folds)) if others else {}
     metrics: dict[str, Metrics] = {n: decisions(gold, own)._asdict() for n, own in chosen.items()}
     for name, features in _feature_sets(bench, folds, represented).items():
         by_classifier = _by_classifiers(bench, folds, labels, name, features)
@@ -54,11 +51,19 @@ def classification(bench: Bench, systems: Sequence[System]) -> list[Outcome]:
     ]
 
 
-def _by_threshold(bench: Bench, folds: Folds, labels: Labels, system: System) -> Labels:
+def _labels(bench: Bench, folds: Folds) -> Labels:
+    labels = np.concatenate([gold_labels(bench, split) for split in folds.splits])
+    if any(len(np.unique(labels[~held])) < 2 for held in folds.held_out):
+        raise UndefinedMetricError("too few pairs of one class to fit on some and test on others.")
+    return labels
+
+
+def by_threshold(bench: Bench, folds: Folds, system: System) -> Labels:
+    """Decide the reported pairs by a cut in the system's scores, set on other pairs."""
     if isinstance(system, Hybrid):
         problem = PairProblem(bench, system.meter, folds, by_label=True)
         return problem.predict(problem.table.names)["decisions"]
-    tables = [bench.table(split) for split in folds.splits]
+    labels, tables = _labels(bench, folds), [bench.table(split) for split in folds.splits]
     scores = np.concatenate([full_scores(bench, system, table, table.rows) for table in tables])
     return _predict(
         folds, lambda held: scores[held] >= best_threshold(labels[~held], scores[~held])
@@ -95,8 +100,8 @@ def _by_classifiers(
                 advance(1)
         return chosen
 
-    code = code_stamp("hybrid/study/tasks/classifiers.py"), metadata.version("scikit-learn")
-    return bench.store.arrays(("classifiers", code, seed, features, labels, folds.fold), fit_all)
+    key = ("classifiers", metadata.version("scikit-learn"), seed, features, labels, folds.fold)
+    return bench.store.arrays(key, fit_all)
 
 
 def _predict(folds: Folds, decide: Callable[[Labels], Labels]) -> Labels:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from quasiphrase.data.datasets.types import RetrievalSet
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.examples import gold_cells
+from quasiphrase.hybrid.study.examples import sample_pairs
 from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats, auc, average_precision, roc_curve
 from quasiphrase.hybrid.study.outcomes import Metrics, Outcome, Predictions
@@ -33,21 +33,10 @@ def identification(bench: Bench, systems: Sequence[System]) -> list[Outcome]:
         "no shortlist. An unlisted borrowing counts as a negative."
     )
     outcomes = [_of_pairs(bench, systems, bench.texts(bench.split), pairs, labels, method)]
-    if len(found.judged) < len(found.queries):
+    if not all(found.answers):
         return [*outcomes, _of_sentences(bench, systems, found)]
     bench.note("No identification by sentence: every suspect sentence has an answer.")
     return outcomes
-
-
-def sample_pairs(
-    found: RetrievalSet, count: int, seed: int
-) -> tuple[IndexPairs, NDArray[np.bool_]]:
-    """Return the gold pairs and *count* distinct others, in order, and which are gold."""
-    width = len(found.corpus)
-    cells, total = gold_cells(found), len(found.queries) * width
-    drawn = np.random.default_rng(seed).choice(total, min(count + len(cells), total), replace=False)
-    chosen = np.sort(np.concatenate([cells, drawn[~np.isin(drawn, cells)][:count]]))
-    return np.column_stack(np.divmod(chosen, width)), np.isin(chosen, cells)
 
 
 def _of_pairs(

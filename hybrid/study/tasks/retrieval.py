@@ -19,7 +19,7 @@ Answers = Mapping[int, float]
 def retrieval(bench: Bench, systems: Sequence[System]) -> list[Outcome]:
     """Return hit@k, p@k, MRR and nDCG, over all answers and over those of each grade."""
     found = answered(bench)
-    texts, answers = bench.texts(bench.split), [found.answers[query] for query in found.judged]
+    texts, answers = bench.texts(bench.split), [found.gold(query) for query in found.judged]
     graded = answers_by_grade(answers)
     rankings = ask(bench, systems, lambda system: system.rank(texts, found.judged))
     metrics = {name: _measure(own, answers, graded) for name, own in rankings.items()}

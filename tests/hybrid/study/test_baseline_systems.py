@@ -12,10 +12,10 @@ from quasiphrase.data.datasets.pair_tables import PairColumns
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.study.bench import Bench, StudyOptions
 from quasiphrase.hybrid.study.evaluation import evaluate
+from quasiphrase.hybrid.study.examples import sample_pairs
 from quasiphrase.hybrid.study.folds import grouped_folds
 from quasiphrase.hybrid.study.grades import by_grade
 from quasiphrase.hybrid.study.systems.catalogue import Catalogue
-from quasiphrase.hybrid.study.tasks.identification import sample_pairs
 from quasiphrase.parsers.analysis.service import AnalysisService
 
 HEADER = ("sentence1", "sentence2", "score", "mine")
