@@ -12,6 +12,7 @@ import typer
 from quasiphrase.cli import analysis, ranking, reading
 
 if TYPE_CHECKING:
+    from quasiphrase.data.outputs import Inputs
     from quasiphrase.hybrid.study.ablation import Ablation
     from quasiphrase.hybrid.study.bench import Bench
     from quasiphrase.hybrid.study.outcomes import Evaluation
@@ -85,6 +86,11 @@ class Shared:
         models = self.encoder, self.parser, self.conllu, self.device, self.precision
         return analysis.analysis_service(*models, self.no_cache, self.scheduler)
 
+    @property
+    def files(self) -> "Inputs":
+        """What these options name that may be a file."""
+        return [*(self.suspect or ()), *(self.source or ()), self.parser, self.conllu]
+
     def bench(
         self,
         path: Path,
@@ -131,7 +137,9 @@ def listed(values: Sequence[str] | None) -> list[str]:
     return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
 
 
-def present(result: "Evaluation | Ablation", as_json: bool, folder: Path | None) -> None:
+def present(
+    result: "Evaluation | Ablation", as_json: bool, folder: Path | None, inputs: "Inputs"
+) -> None:
     """Print the result and, given a folder, write its files."""
     from quasiphrase.reports.study.report import StudyReport
 
@@ -141,5 +149,5 @@ def present(result: "Evaluation | Ablation", as_json: bool, folder: Path | None)
     else:
         report.print()
     if folder:
-        report.write(folder)
+        report.write(folder, inputs)
         typer.echo(f"Wrote {folder / 'report.html'}", err=True)

@@ -54,13 +54,15 @@ def ablate(
     """Refit the ranker without each signal and with each alone, and test the differences."""
     from quasiphrase.hybrid.study import ablation
     from quasiphrase.hybrid.study.variants import parse_groups
+    from quasiphrase.reports.study.report import check_folder
 
     groups, task = parse_groups(group or ()), task and task.lower()
-    bench = shared.bench(dataset, split, column or (), task == "retrieval")
+    inputs = [dataset, *shared.files]
     if output:
-        output.mkdir(parents=True, exist_ok=True)  # Before the long part, in case it cannot be.
+        check_folder(output, "ablate", inputs)
+    bench = shared.bench(dataset, split, column or (), task == "retrieval")
     result = ablation.ablate(bench, task, groups, study.listed(variants), metric)
-    study.present(result, as_json, output)
+    study.present(result, as_json, output, inputs)
 
 
 def register(app: typer.Typer) -> None:

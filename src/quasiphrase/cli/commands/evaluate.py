@@ -60,9 +60,14 @@ def evaluate(
     """Measure the ranker and baselines on graded pairs or annotated texts."""
     from quasiphrase.hybrid.study import evaluation
     from quasiphrase.hybrid.study.systems.catalogue import DEFAULT_SYSTEMS, score_columns
+    from quasiphrase.reports.study.report import check_folder
 
     names = study.listed(systems) or list(DEFAULT_SYSTEMS)
     tasks = [name.lower() for name in study.listed(task)]
+    named = [part for name in names for part in (*name.split(":"), name.partition(":")[2])]
+    inputs = [dataset, ranker, *(train_text or ()), *named, *shared.files]
+    if output:
+        check_folder(output, "evaluate", inputs)
     bench = shared.bench(
         dataset,
         split,
@@ -72,9 +77,7 @@ def evaluate(
         train_text=tuple(train_text or ()),
         negatives=negatives,
     )
-    if output:
-        output.mkdir(parents=True, exist_ok=True)  # Before the long part, in case it cannot be.
-    study.present(evaluation.evaluate(bench, names, tasks, bool(output)), as_json, output)
+    study.present(evaluation.evaluate(bench, names, tasks, bool(output)), as_json, output, inputs)
 
 
 def register(app: typer.Typer) -> None:
