@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from quasiphrase.data.terminal import console, unguarded, visible
+
 Advance = Callable[[int], None]
 
 # A log cannot redraw a bar, so it gets a line soon after the start and then now and again.
@@ -15,7 +17,7 @@ LINE_SECONDS = 10.0
 
 def warn(message: str) -> None:
     """Tell the user of a fault that the run survives."""
-    print(f"warning: {message}", file=sys.stderr, flush=True)
+    print(f"warning: {visible(message)}", file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -23,7 +25,7 @@ def progress(description: str, total: int | None, *, in_bytes: bool = False) -> 
     """Show the progress of a task, and yield a function that counts work done."""
     if total == 0:
         yield lambda done: None
-    elif sys.stderr.isatty():
+    elif unguarded(sys.stderr).isatty():
         with _bar(description, total, in_bytes) as advance:
             yield advance
     else:
@@ -33,7 +35,6 @@ def progress(description: str, total: int | None, *, in_bytes: bool = False) -> 
 @contextmanager
 def _bar(description: str, total: int | None, in_bytes: bool) -> Iterator[Advance]:
     from rich import progress as bars
-    from rich.console import Console
 
     with bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
@@ -41,7 +42,7 @@ def _bar(description: str, total: int | None, in_bytes: bool) -> Iterator[Advanc
         bars.DownloadColumn() if in_bytes else bars.MofNCompleteColumn(),
         bars.TimeRemainingColumn(),
         bars.TextColumn("left"),
-        console=Console(stderr=True),
+        console=console(stderr=True),
         transient=True,
         redirect_stdout=False,
         refresh_per_second=4,

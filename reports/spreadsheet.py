@@ -1,6 +1,7 @@
 """Matches as tables: ``matches.csv``, and the lines that `score` prints."""
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
@@ -20,8 +21,9 @@ def write_csv(
     """Write one row a match, as a spreadsheet set to either kind of decimal mark reads it."""
     writer = csv.writer(file, delimiter=";" if decimal_comma else ",")
     places = [f"{side}_{column}" for side in _SIDES for column in _PLACE_COLUMNS]
+    speakers = [f"{side}_speaker" for side in _SIDES]
     leading = ["score", "rank", "wording", "fdr", "suspect_text", "source_text"]
-    writer.writerow([*leading, *places, "also_at", "quotation", *signals])
+    writer.writerow([*leading, *places, "also_at", "quotation", *signals, *speakers])
     for match in matches:
         cells = [
             *(match.score, match.rank, match.comparison.wording, match.fdr),
@@ -31,13 +33,14 @@ def write_csv(
             " | ".join(f"{s.document} {s.location or ''} [{s.start}]" for s in match.also_at),
             match.quotation,
             *(match.comparison.signals.get(name) for name in signals),
+            *(match.suspect.speaker, match.source.speaker),
         ]
         writer.writerow([_format(cell, decimal_comma) for cell in cells])
 
 
 def score_header(signals: Sequence[str]) -> str:
     """Return the first line of a table of scored pairs."""
-    return "\t".join(["id", "score", "wording", *signals, "sentence1", "sentence2"])
+    return _tab_line(["id", "score", "wording", *signals, "sentence1", "sentence2"])
 
 
 def score_line(name: str, match: Match, signals: Sequence[str]) -> str:
@@ -45,7 +48,13 @@ def score_line(name: str, match: Match, signals: Sequence[str]) -> str:
     comparison = match.comparison
     numbers = [match.score, comparison.wording, *map(comparison.signals.get, signals)]
     cells = [name, *numbers, match.suspect.text, match.source.text]
-    return "\t".join(_format(cell) for cell in cells)
+    return _tab_line(cells)
+
+
+def _tab_line(cells: Iterable[Cell]) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter="\t", lineterminator="").writerow(map(_format, cells))
+    return line.getvalue()
 
 
 def _place(sentence: Sentence) -> tuple[Cell, ...]:

@@ -50,16 +50,17 @@ def pair_view(match: Match) -> RenderableType:
     return Group(*spaced[:-1])
 
 
-def pair_line(match: Match) -> RenderableType:
-    """Show one pair in a few lines, for a list of the best."""
+def pair_line(match: Match, books: tuple[str, str] = ("", "")) -> RenderableType:
+    """Show one pair in a few lines, for a list of the best. *books* name its two documents."""
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
     sentences = (match.suspect, match.source)
     labels = (f"{match.score:.2f}", "")
-    for label, text, sentence in zip(labels, _marked_sentences(match), sentences, strict=True):
+    places = map(_place, sentences, books)
+    for label, text, place in zip(labels, _marked_sentences(match), places, strict=True):
         text.truncate(_SHORT_LENGTH, overflow="ellipsis")
-        if place := _place(sentence):
+        if place:
             text.append(f"  ({place})", style="dim")
         table.add_row(label, text)
     return table
@@ -70,8 +71,10 @@ def _plain(text: str) -> Text:
     return Text(_CONTROL.sub(" ", text))
 
 
-def _place(sentence: Sentence) -> str:
-    return _plain(", ".join(filter(None, [str(sentence.location), *cautions(sentence)]))).plain
+def _place(sentence: Sentence, book: str) -> str:
+    speaker = sentence.speaker and f"spoken by {sentence.speaker}"
+    parts = [book, str(sentence.location), speaker, *cautions(sentence)]
+    return _plain(", ".join(filter(None, parts))).plain
 
 
 def _marked_sentences(match: Match) -> tuple[Text, Text]:

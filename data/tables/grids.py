@@ -13,6 +13,9 @@ from quasiphrase.data.readers import limits
 from quasiphrase.data.readers.content import StrPath, open_archive
 from quasiphrase.errors import InputError
 
+FORMULA = re.compile("'*[=+@＝＋－＠-]")
+"""How a cell starts that we write behind an apostrophe, lest a spreadsheet run it."""
+
 _SEPARATORS = "\t,;|"
 _WELL_QUOTED_TSV = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^"\t\n]*+)(?:[\t\n]|\Z))*+')
 _QUOTED_HEADER = re.compile(r'^"[\w .#-]*"(?:\t"[\w .#-]*")+$', re.MULTILINE)
@@ -50,7 +53,7 @@ def _quotes_its_cells(text: str) -> bool:
 
 def _tabbed(text: str) -> Grid:
     for number, line in enumerate(io.StringIO(text), 1):
-        yield Line(number, line.removesuffix("\n").split("\t"))
+        yield Line(number, [*map(_unguarded, line.removesuffix("\n").split("\t"))])
 
 
 def _quoted(text: str, separator: str, path: StrPath) -> Grid:
@@ -59,7 +62,7 @@ def _quoted(text: str, separator: str, path: StrPath) -> Grid:
     number = 1
     try:
         for cells in reader:
-            yield Line(number, cells)
+            yield Line(number, [*map(_unguarded, cells)])
             number = reader.line_num + 1
     except csv.Error:
         raise InputError(
@@ -114,6 +117,11 @@ def _sheet_lines(sheet: Any) -> list[Line]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
     rows = enumerate(sheet.iter_rows(values_only=True), 1)
     return [Line(number, [cell_text(value) for value in row]) for number, row in rows]
+
+
+def _unguarded(cell: str) -> str:
+    """Return a cell without the apostrophe that kept it from being run as a formula."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def cell_text(value: object) -> str:

@@ -1,6 +1,5 @@
 """Files for other programs: predictions, sentences, and TREC runs with their judgements."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
@@ -11,6 +10,7 @@ from quasiphrase.data.datasets.types import RetrievalSet
 from quasiphrase.hybrid.study.material import Column
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
 from quasiphrase.hybrid.study.outcomes import Predictions
+from quasiphrase.reports.records import json_line
 from quasiphrase.reports.study.signature import Signature
 from quasiphrase.reports.study.table import csv_text
 
@@ -46,7 +46,7 @@ def sentences_jsonl(columns: Sequence[Column]) -> str:
         for column in columns
         for name, text in zip(column.ids, column.texts, strict=True)
     }
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows.values())
+    return "".join(json_line(row) + "\n" for row in rows.values())
 
 
 def trec_run(found: RetrievalSet, rankings: Sequence[Ranking], tag: str) -> str:

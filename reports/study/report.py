@@ -7,9 +7,9 @@ from importlib import resources
 from pathlib import Path
 
 import jinja2
-from rich.console import Console
 from rich.text import Text
 
+from quasiphrase.data import terminal
 from quasiphrase.data.outputs import Inputs, Outputs
 from quasiphrase.hybrid.study.ablation import Ablation
 from quasiphrase.hybrid.study.outcomes import Evaluation
@@ -52,7 +52,7 @@ class StudyReport:
 
     def print(self) -> None:
         """Print the tables. A narrow terminal wraps their lines, and never cuts a figure."""
-        console = Console(highlight=False)
+        console = terminal.console()
         width = console.width
         for view, needed in map(terminal_view, self.tables):
             console.width = max(width, needed)

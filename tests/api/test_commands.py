@@ -24,7 +24,7 @@ def test_find_keeps_the_contract(tmp_path):
     suspect, source = write_texts(tmp_path / "été", suspect=SUSPECT, source=SOURCE)
     out = tmp_path / "résultats"
     printed = run_command("find", suspect, source, "-o", out, "--top", 3).stdout
-    assert sorted(path.name for path in out.iterdir()) == sorted(FILES)
+    assert sorted(path.name for path in out.glob("[!.]*")) == sorted(FILES)
     assert str(out / "report.html") in printed and "28 ok" in printed
 
     matches = read_lines(out / "matches.jsonl")

@@ -13,6 +13,7 @@ import typer
 
 from quasiphrase import __version__
 from quasiphrase.cli import commands
+from quasiphrase.data.terminal import guard_streams
 from quasiphrase.errors import QuasiphraseError
 
 USER_ERROR = 2
@@ -55,6 +56,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    guard_streams()
     try:
         build_app()(prog_name="quasiphrase")
     except QuasiphraseError as error:

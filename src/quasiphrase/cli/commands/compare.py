@@ -28,10 +28,9 @@ def compare(
     no_cache: analysis.NoCache = False,
 ) -> None:
     """Score one pair of sentences, and explain the score."""
-    from rich.console import Console
-
     from quasiphrase import api
     from quasiphrase.data.outputs import Output
+    from quasiphrase.data.terminal import console
     from quasiphrase.reports.records import json_line
     from quasiphrase.reports.terminal import pair_view
 
@@ -55,7 +54,7 @@ def compare(
     if as_json:
         print(json_line(pair.to_dict()))
     else:
-        Console(highlight=False).print(pair_view(pair))
+        console().print(pair_view(pair))
 
 
 def register(app: typer.Typer) -> None:
