@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from quasiphrase.parsers.sentences.words import UNSPACED, Vocabulary
+from quasiphrase.parsers.sentences.words import UNSPACED, WORD, Vocabulary
 
 VANISHED = "\x1f"
 """Stands for an omitted character. It counts as white space, but leaves no space behind."""
@@ -13,12 +13,13 @@ _PLAIN_FORMS = {
     "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st",
     "“": '"', "”": '"', "„": '"', "‟": '"', "«": '"', "»": '"',
     "‘": "'", "’": "'", "‚": "'", "‛": "'", "‹": "'", "›": "'", "ʼ": "'",
+    "⸗": "-", "⹀": "-",
     "\u2010": "-", "\u2011": "-", "\xad": "", "\u200b": "", "\u2060": "", "\ufeff": "",
 }  # fmt: skip
 _ASH_IS_A_LETTER = frozenset({"da", "no", "nn", "nb", "is", "fo", "ang"})
 _IRREGULAR = re.compile(
     rf"""(?![a-z]{{2}}|\ [A-Za-z])(?:
-        (?P<broken>(?<=[^\W\d_])[-¬\xad\u2010][^\S\n\r\f]*+[\n\r\f]\s*+(?:-(?=\w))?(?=[^\W\d_]))
+        (?P<broken>(?<=[^\W\d_])[-¬\xad\u2010=⸗⹀゠][^\S\n\r\f]*+[\n\r\f]\s*+(?:-(?=\w))?(?=[^\W\d_]))
       | (?P<dash>\s*+(?:-{{2,}}|[—―]++)\s*+)
       | (?P<opening>«\s++(?=\S)) | (?P<closing>(?<=\S)\s++»(?![^\W_]))
       | (?P<space>\s++)
@@ -30,6 +31,8 @@ _IRREGULAR = re.compile(
     re.VERBOSE,
 )
 _LEAD_IN = re.compile(r"[\s_—–-]*+['\"“‘«.]{0,3}+\s*+")
+_CAPITALS = re.compile(r"(?<!\w)[A-ZÀ-ÖØ-Þ]++(?:[ ,;:'\"-]++[A-ZÀ-ÖØ-Þ]++(?!\w))*+(?!\w)")
+_TWO_CAPITALS = re.compile("[A-ZÀ-ÖØ-Þ]{2}")
 _HEAD = re.compile(r"[^\W\d_]+$")
 _TAIL = re.compile(r"[^\W\d_]+")
 
@@ -61,7 +64,33 @@ def clean_text(text: str, vocabulary: Vocabulary) -> tuple[str, tuple[int, ...]]
         done, length = end, length + len(plain)
         anchor(length, end)
     clean = "".join([*pieces, text[done:]]).rstrip(" —")
+    if _TWO_CAPITALS.search(clean):
+        clean = _CAPITALS.sub(lambda run: _without_shouting(run, vocabulary), clean)
     return clean, (*places, *origins)
+
+
+def _without_shouting(run: re.Match[str], vocabulary: Vocabulary) -> str:
+    """Give words in capitals their usual case, since the models read capitals badly.
+
+    Acronyms keep theirs: the run must be a phrase, or a common word that opens the sentence.
+    """
+    words = WORD.findall(run[0])
+    opens = not WORD.search(run.string, 0, run.start())
+    small = any(len(word) > 1 and word.lower() in vocabulary.lists.opening for word in words)
+    phrase = len(words) > 2 and (small or run.string.isupper())
+    if not phrase and not (opens and len(words[0]) > 3 and vocabulary.opens_sentences(words[0])):
+        return run[0]
+
+    def usual(word: re.Match[str]) -> str:
+        title, lower = word[0].capitalize(), word[0].lower()
+        if word.string[word.start() - 1 : word.start()] == "'" and len(lower) < 3:
+            return lower
+        named = len(lower) > 1 and vocabulary.counts[title] > vocabulary.counts[lower]
+        named &= lower not in vocabulary.lists.opening
+        pronoun = title == "I" and vocabulary.lists.language == "en"
+        return title if named or pronoun or (opens and not word.start()) else lower
+
+    return WORD.sub(usual, run[0])
 
 
 def _plain_form(match: re.Match[str], vocabulary: Vocabulary) -> str:
@@ -70,7 +99,7 @@ def _plain_form(match: re.Match[str], vocabulary: Vocabulary) -> str:
         case "space":
             return _plain_space(match)
         case "broken":
-            return "-" if found[0] in "-\u2010" and _keeps_hyphen(match, vocabulary) else ""
+            return "-" if found[0] not in "¬\xad" and _keeps_hyphen(match, vocabulary) else ""
         case "dash":
             return " — "
         case "opening" | "closing":

@@ -15,6 +15,8 @@ from quasiphrase.data.readers.metadata import Catalogue
 from quasiphrase.data.readers.selection import Selection
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.parsers.sentences.languages import detect_language, language_code
+from quasiphrase.parsers.sentences.spelling.respelling import modernised
+from quasiphrase.parsers.sentences.spelling.variants import Variants
 from quasiphrase.parsers.sentences.splitter import Splitter
 
 __all__ = [
@@ -49,6 +51,8 @@ class ReadOptions:
     """Folders never to read."""
     keep_all: bool = False
     """Whether to match boilerplate, headings and the like as well."""
+    variants: StrPath | None = None
+    """A table of printed words, and the modern words to match them as."""
 
 
 def read_corpus(paths: StrPath | Iterable[StrPath], options: ReadOptions | None = None) -> Corpus:
@@ -71,7 +75,8 @@ def iter_corpus(
     """Yield one corpus a file. One that is skipped has no documents, and a warning."""
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     reader = _Reader(options or ReadOptions())
-    unread = (*reader.options.exclude, *filter(None, [reader.options.metadata]))
+    tables = (reader.options.metadata, reader.options.variants)
+    unread = (*reader.options.exclude, *filter(None, tables))
     files = find_files(given, unread)
     skipped, read_any = [], False
     for found in files:
@@ -97,13 +102,15 @@ def corpus_from_text(text: str, name: str = "text", options: ReadOptions | None 
     return replace(corpus, warnings=corpus.warnings + reader.finish())
 
 
-def sentence_from_text(text: str, language: str | None = None, name: str = "text") -> Sentence:
+def sentence_from_text(
+    text: str, language: str | None = None, name: str = "text", variants: Variants | None = None
+) -> Sentence:
     """Return *text* as one unit, less the space around it."""
     if not text.strip():
         raise EmptyError("the sentence is empty")
     code = language_code(language) if language else detect_language(text)
     document = Document(name, text, code, extracted=True, omitted=tuple(note_markers(text)))
-    return Splitter(code).whole(document)[0]
+    return modernised(Splitter(code).whole(document), variants and variants.of(code))[0]
 
 
 class _Reader:
@@ -115,6 +122,7 @@ class _Reader:
         self.options = options
         self._language = language_code(options.language) if options.language else None
         self._catalogue = Catalogue(options.metadata) if options.metadata else None
+        self._variants = Variants(options.variants)
         self._selection = Selection(options.start, options.end)
         self._splitters: dict[str, Splitter] = {}
         self._names: set[str] = set()
@@ -143,7 +151,7 @@ class _Reader:
             plain = len(read) == 1 and not read[0].extracted and read[0].line is None
             blank = plain and not read[0].text.strip()
             raise EmptyError("the file is empty" if blank else "the file has no sentences", path)
-        return Corpus(tuple(documents), tuple(sentences), tuple(warnings))
+        return Corpus(tuple(documents), self._modernised(sentences), tuple(warnings))
 
     def finish(self) -> tuple[str, ...]:
         """Refuse options that applied to no document, or warn of them."""
@@ -173,6 +181,16 @@ class _Reader:
             if not language:
                 language = usual if len(documents) == 1 else detect_language(text, usual)
             yield replace(document, language=language)
+
+    def _modernised(self, sentences: Sequence[Sentence]) -> tuple[Sentence, ...]:
+        """Respell a file's sentences. Its records of one language share their habits."""
+        respelt = {
+            code: iter(
+                modernised([s for s in sentences if s.language == code], self._variants.of(code))
+            )
+            for code in {sentence.language for sentence in sentences}
+        }
+        return tuple(next(respelt[sentence.language]) for sentence in sentences)
 
     def _renamed(self, document: Document, warnings: list[str]) -> Document:
         name, copy = document.name, 1

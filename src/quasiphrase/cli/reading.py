@@ -33,6 +33,12 @@ MetadataOption = Annotated[
         "--metadata", metavar="TABLE", help="A table with columns document, author, title, date."
     ),
 ]
+VariantsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--variants", metavar="TABLE", help="Spellings to match as others: columns variant, modern."
+    ),
+]
 TextColumnOption = Annotated[
     str | None,
     typer.Option("--text-column", metavar="NAME", help="The column or JSON field with the text."),

@@ -1,0 +1,1 @@
+"""Old spelling, made modern for matching only."""
