@@ -22,7 +22,8 @@ from quasiphrase.data.readers.markup.html import read_html
 from quasiphrase.data.readers.markup.markdown import read_markdown
 from quasiphrase.data.readers.markup.odt import read_flat_odt, read_odt
 from quasiphrase.data.readers.markup.tei import read_tei
-from quasiphrase.data.readers.pdf import read_pdf
+from quasiphrase.data.readers.printed import ocr
+from quasiphrase.data.readers.printed.pdf import read_pdf
 from quasiphrase.errors import InputError
 
 _OPENING = 2000
@@ -88,6 +89,8 @@ def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
     suffix, opening = plain_suffix(path), text[:_OPENING]
     if suffix in (".jsonl", ".ndjson", ".json") or _JSON.match(opening):
         return records.read_json(text, path, text_column)
+    if ocr.ocr_format(text[: ocr.OPENING]):
+        return [ocr.read_ocr([(path, text)], path)]
     if suffix in (".md", ".markdown"):
         return [read_markdown(text, path)]
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(opening):

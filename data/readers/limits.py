@@ -12,6 +12,8 @@ UNPACKED_BYTES = 512 * MEGABYTE
 """What a compressed file unpacks to. A small file is allowed less."""
 DOCUMENT_CHARACTERS = 32_000_000
 """The text of one document: seven Bibles."""
+PAGE_CHARACTERS = 200_000
+"""One page of a PDF: several times a broadsheet's."""
 DOCUMENT_LINES = 1_000_000
 MARKUP_BYTES = 128 * MEGABYTE
 MARKUP_NODES = 8_000_000

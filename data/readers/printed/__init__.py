@@ -1,0 +1,1 @@
+"""Pages whose words have positions: PDF, and the ALTO and hOCR files of scans."""
