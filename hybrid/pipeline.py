@@ -1,42 +1,32 @@
 """The whole of `find`: read, analyse, rank, weigh against chance, and chain into passages."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from itertools import groupby
+from dataclasses import asdict, replace
 from typing import Any
 
 from quasiphrase import __version__
 from quasiphrase.data.storage.codec import collector_paused
-from quasiphrase.errors import ConfigError
-from quasiphrase.hybrid.core.findings import Findings, Match, Passage, Quotation, SignalInfo
-from quasiphrase.hybrid.judge import passages
-from quasiphrase.hybrid.judge.chance import Null
+from quasiphrase.hybrid.core.findings import Chance, Findings, SignalInfo
 from quasiphrase.hybrid.judge.context import CONTEXT
 from quasiphrase.hybrid.judge.control import Control
-from quasiphrase.hybrid.judge.quotations import Quotations
-from quasiphrase.hybrid.judge.ranking import Ranking, Searcher
+from quasiphrase.hybrid.judge.matches import Gathering, Selection
+from quasiphrase.hybrid.judge.ranking import Searcher
 from quasiphrase.hybrid.judge.tally import MissingSignals, count_side
+from quasiphrase.hybrid.judge.trials import Trial, search_editions
 from quasiphrase.hybrid.judge.verdicts import judge
-from quasiphrase.hybrid.shelf import collection
+from quasiphrase.hybrid.search.repeats import Repeats
+from quasiphrase.hybrid.shelf.copies import own_copies
+from quasiphrase.hybrid.shelf.editions import editions
 from quasiphrase.hybrid.shelf.inputs import Inputs, Sides, Texts
 
-Pair = tuple[int, int]
+__all__ = ["Selection", "describe_signals", "find"]
 
-
-@dataclass(frozen=True)
-class Selection:
-    """Which matches of each suspect sentence are kept. It has no bearing on verdicts."""
-
-    top: int = 5
-    max_wording: float | None = None
-
-    def __post_init__(self) -> None:
-        if self.top < 0:
-            raise ConfigError(f"--top must be 0 or more, not {self.top}.")
-        if self.max_wording is not None and not 0 <= self.max_wording <= 1:
-            raise ConfigError(f"--max-wording must be from 0 to 1, not {self.max_wording}.")
+_BY_EDITION = (
+    " Each edition of a work was searched and judged without the others. The table is for the "
+    "search whose matches stand out from the lowest score."
+)
 
 
 def find(searcher: Searcher, inputs: Inputs, selection: Selection) -> Findings:
@@ -49,20 +39,16 @@ def find(searcher: Searcher, inputs: Inputs, selection: Selection) -> Findings:
         sides = texts.analyse(searcher.service)
     suspect, source = sides.suspect, sides.source
     with _timed(seconds, "rank"), collector_paused():
-        copies = collection.own_copies(suspect.corpus, source.corpus)
-        others = {
-            name: own for name, own in copies.items() if len(own) < len(source.corpus.documents)
-        }
-        ranking = searcher.rank(suspect, source, selection.top, others)
+        works = editions(source.corpus, source.analyses)
+        own = own_copies(suspect.corpus, source.corpus)
+        trials = search_editions(searcher, suspect, source, works, own, selection.top)
     with _timed(seconds, "chance"), collector_paused():
-        control = Control.run(searcher, suspect, source, sides.control) if sides.control else None
-        null = Null(ranking, control) if ranking.background.measured else None
-        quotations = _quotations(ranking, control)
-        editions = collection.editions(source.corpus, source.analyses)
-        verdicts = judge(ranking, null, quotations, editions)
+        control = Control.run(searcher, trials[0].ranking, sides.control) if sides.control else None
+        trials = [replace(trial, control=control) for trial in trials]
+        verdicts = judge(trials, works)
     with _timed(seconds, "passages"), collector_paused():
-        matches = _matches(ranking, selection, null, quotations)
-        chained = tuple(_passages(ranking, matches))
+        gathering = Gathering(trials, Repeats(suspect.corpus, source.corpus, own), selection)
+        matches, chained = gathering.matches, tuple(gathering.passages())
     counts = {
         "suspect": count_side(suspect),
         "source": count_side(source),
@@ -77,7 +63,7 @@ def find(searcher: Searcher, inputs: Inputs, selection: Selection) -> Findings:
         tuple(matches.values()),
         chained,
         verdicts,
-        null.describe() if null else None,
+        _chance(trials),
         _settings(searcher, inputs, selection, signals),
         {
             "quasiphrase": __version__,
@@ -86,9 +72,10 @@ def find(searcher: Searcher, inputs: Inputs, selection: Selection) -> Findings:
         },
         counts,
         seconds,
-        _warnings(sides, ranking, control),
+        _warnings(sides, trials, control),
         signals,
         sides.control.corpus.documents if sides.control else (),
+        gathering.repeats(),
     )
 
 
@@ -105,60 +92,13 @@ def _timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
     seconds[stage] = time.perf_counter() - started
 
 
-def _quotations(ranking: Ranking, control: Control | None) -> dict[Pair, Quotation]:
-    commonplaces = control.commonplaces(ranking) if control else ()
-    quotations = Quotations(ranking.suspect, ranking.source, commonplaces)
-    return {
-        (candidate.suspect, candidate.source): kind
-        for candidate in passages.notable(ranking)
-        if (kind := quotations.kind(candidate))
-    }
-
-
-def _matches(
-    ranking: Ranking, selection: Selection, null: Null | None, quotations: Mapping[Pair, Quotation]
-) -> dict[Pair, Match]:
-    """Return the matches to keep, sorted by score."""
-    limit = 1.0 if selection.max_wording is None else selection.max_wording
-    rows = ([c for c in row if c.comparison.wording <= limit] for row in ranking.rows)
-    kept = [ranked for row in rows for ranked in enumerate(row[: selection.top], 1)]
-    kept.sort(key=lambda ranked: -ranked[1].comparison.logit)
-    rates = null.fdr([c.logit for _, c in kept]).tolist() if null else [None] * len(kept)
-    suspects, sources = ranking.suspect.sentences, ranking.source.sentences
-    matches = [
-        Match(
-            suspects[c.suspect],
-            sources[c.source],
-            c.comparison,
-            rank,
-            tuple(sources[place] for place in c.places if place != c.source),
-            rate,
-            quotations.get((c.suspect, c.source)),
-        )
-        for (rank, c), rate in zip(kept, rates, strict=True)
-    ]
-    extended = collection.with_elsewhere(matches, ranking.source.corpus, ranking.source.analyses)
-    return {(c.suspect, c.source): match for (_, c), match in zip(kept, extended, strict=True)}
-
-
-def _passages(ranking: Ranking, matches: Mapping[Pair, Match]) -> Iterator[Passage]:
-    """Cut the runs at the suspect's chapters, so that a whole book is never one passage."""
-    for run in passages.find_runs(ranking):
-        members = [matches[c.suspect, c.source] for c in run if (c.suspect, c.source) in matches]
-        for _, chapter in groupby(members, key=lambda match: match.suspect.location.chapter):
-            yield _passage(tuple(chapter))
-
-
-def _passage(matches: tuple[Match, ...]) -> Passage:
-    first, last = matches[0], matches[-1]
-    return Passage(
-        first.suspect.document,
-        (first.suspect.start, last.suspect.end),
-        first.source.document,
-        (min(match.source.start for match in matches), max(match.source.end for match in matches)),
-        sum(match.score for match in matches) / len(matches),
-        matches,
-    )
+def _chance(trials: Sequence[Trial]) -> Chance | None:
+    """Describe the trial with the lowest threshold, so that what any edition shows is shown."""
+    described = [trial.null.describe() for trial in trials if trial.null]
+    chance = min(described, key=lambda chance: chance.threshold or 1.0, default=None)
+    if chance and len(trials) > 1:
+        return replace(chance, method=chance.method + _BY_EDITION)
+    return chance
 
 
 def _settings(
@@ -180,9 +120,9 @@ def _settings(
     }
 
 
-def _warnings(sides: Sides, ranking: Ranking, control: Control | None) -> tuple[str, ...]:
+def _warnings(sides: Sides, trials: Sequence[Trial], control: Control | None) -> tuple[str, ...]:
     missing = MissingSignals()
-    for row in filter(None, ranking.rows):
+    for row in (row for trial in trials for row in trial.ranking.rows if row):
         missing.note(row[0].comparison)
     skipped = [warning for side in sides if side for warning in side.corpus.warnings]
     return tuple(

@@ -43,6 +43,7 @@ def match_record(match: Match) -> Record:
         "contributions": {name: round(term, 10) for name, term in comparison.contributions.items()},
         "links": [_link(match, link) for link in comparison.links],
         "also_at": [_place(sentence) for sentence in match.also_at],
+        "repeat": match.repeat,
         "version": FORMAT_VERSION,
     }
 
@@ -87,6 +88,7 @@ def run_record(findings: Findings, saved_texts: Mapping[tuple[str, str], str]) -
             for side, documents in sides.items()
             for document in documents
         ],
+        "repeats": [[_place(sentence) for sentence in places] for places in findings.repeats],
     }
 
 
@@ -96,6 +98,10 @@ def _place(sentence: Sentence) -> Record:
         "chapter": location.chapter,
         "page": location.page,
         "line": location.line,
+        "line_of": location.line and ("edition" if location.edition_line else "file"),
+        "last_line": location.last_line,
+        "speaker": sentence.speaker,
+        "verse": sentence.verse or None,
         "part": sentence.part if sentence.part != "body" else None,
         "foreign": sentence.foreign,
     }
@@ -131,7 +137,17 @@ def _word(sentence: Sentence, analysis: Analysis, index: int) -> list[int]:
 
 
 def _document(document: Document) -> Record:
-    facts = ("path", "checksum", "format", "encoding", "language", "author", "title", "date")
+    facts: tuple[str, ...] = (
+        "path",
+        "checksum",
+        "format",
+        "encoding",
+        "language",
+        "author",
+        "title",
+        "date",
+    )
+    facts += ("translator", "released")
     return {
         "document": document.name,
         **{fact: getattr(document, fact) for fact in facts},

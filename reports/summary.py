@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from quasiphrase.data.document import Corpus, Document
@@ -69,8 +69,16 @@ def title_of(corpus: Corpus, names: Names) -> str:
     return f"{names.of(paths.pop())} ({count})" if len(paths) == 1 else count
 
 
-def overall_verdict(sources: Sequence[Verdict]) -> str:
+def overall_verdict(
+    sources: Sequence[Verdict], name_of: Callable[[str], str] = without_folders
+) -> str:
     """Sum up the verdicts in a headline."""
+    copies = [(name, verdict.document) for verdict in sources for name in verdict.copies]
+    if copies:
+        suspect, source = map(name_of, copies[0])
+        others = len({frozenset(pair) for pair in copies}) - 1
+        more = f" (and {others:,} more {'copy' if others == 1 else 'copies'})" if others else ""
+        return f"{suspect} is a copy of {source}{more}"
     related = sum(verdict.related is True for verdict in sources)
     if related and len(sources) > 1:
         return f"Related to {related:,} of {len(sources):,} sources"
@@ -94,7 +102,7 @@ def source_rows(findings: Findings, names: Names) -> list[SourceRow]:
                 name,
                 heading(documents.get(verdict.document) or Document(name, ""), name),
                 verdict.related,
-                _VERDICTS[verdict.related],
+                "Copy" if verdict.copies else _VERDICTS[verdict.related],
                 without_folders(verdict.reason),
                 verdict.strong_matches,
                 verdict.expected_by_chance,

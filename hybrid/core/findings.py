@@ -8,6 +8,8 @@ from quasiphrase.data.document import Corpus, Document, Sentence, Span
 from quasiphrase.hybrid.core.comparison import Comparison
 
 Quotation = Literal["scripture", "quoted", "control"]
+MOST_LISTED = 20
+"""The most repeats that one match lists, so that results grow in step with the texts."""
 
 
 class SignalInfo(NamedTuple):
@@ -28,12 +30,14 @@ class Match:
     rank: int = 1
     """Its place among the matches of its suspect sentence, from 1."""
     also_at: tuple[Sentence, ...] = ()
-    """Other places in the sources where the source sentence stands."""
+    """Other places in the sources where the source sentence stands; see also `repeat`."""
     fdr: float | None = None
     """The estimated share of chance matches among those at least this strong."""
     quotation: Quotation | None = None
     """Why both texts may have it from a third: it is in the Bible, in quotation marks on both
     sides, or matched as well by a control text."""
+    repeat: int | None = None
+    """If `also_at` cannot list every place, the entry of `Findings.repeats` that does."""
 
     @property
     def score(self) -> float:
@@ -65,7 +69,9 @@ class Verdict:
     strong_matches: int = 0
     expected_by_chance: float = 0.0
     editions: tuple[str, ...] = ()
-    """Other sources that seem to be editions of the same work."""
+    """Other sources that seem to be editions of the same work. The first of them lists all."""
+    copies: tuple[str, ...] = ()
+    """The suspect documents that are copies of this source."""
 
 
 @dataclass(frozen=True)
@@ -110,3 +116,5 @@ class Findings:
     signals: tuple[SignalInfo, ...] = field(default=(), repr=False)
     control: tuple[Document, ...] = field(default=(), repr=False)
     """The texts by which chance was measured."""
+    repeats: tuple[tuple[Sentence, ...], ...] = field(default=(), repr=False)
+    """Every place of each matched sentence that stands in very many."""

@@ -18,9 +18,9 @@ DEPTH = 8
 """How many matches of each sentence to score, so that its first five can be trusted."""
 
 # The last of the finalists are seldom the true sixth to eighth.
-_FIRST_CHANCE_RANK, _LAST_CHANCE_RANK = 3, 5
+_FIRST_CHANCE_RANK, LAST_CHANCE_RANK = 3, 5
 # In a short source the best of a poor lot stands out. A score of 2% is never evidence.
-_LOWEST_LEVEL = -4.0
+LOWEST_LEVEL = -4.0
 # The spread of log-odds that is assumed until a text has enough runners-up to measure it.
 _USUAL_SPREAD, _USUAL_WEIGHT = 1.1, 2.0
 _LEAST_HAZARD, _TAIL_SHAPE = 2.5, 0.02
@@ -39,7 +39,7 @@ class Background:
     @classmethod
     def fit(cls, logits: Sequence[Sequence[float]], sources: int) -> Self:
         """Estimate it from each suspect sentence's best log-odds among so many *sources*."""
-        depth = min(_LAST_CHANCE_RANK, sources)
+        depth = min(LAST_CHANCE_RANK, sources)
         table = np.full((len(logits), depth), np.nan)
         for row, values in zip(table, logits, strict=True):
             best = sorted(values, reverse=True)[:depth]
@@ -55,7 +55,7 @@ class Background:
         hazard = (usual[0] + math.sqrt(usual[0] ** 2 + 4)) / 2
         step = float(spread / max(hazard, _LEAST_HAZARD))
         likeliest = means - np.euler_gamma * step
-        levels = np.where(counts > 0, likeliest, _LOWEST_LEVEL).clip(_LOWEST_LEVEL)
+        levels = np.where(counts > 0, likeliest, LOWEST_LEVEL).clip(LOWEST_LEVEL)
         return cls(levels, step, bool(counts.any()))
 
     def lead(self, query: int, logit: float) -> float:

@@ -25,18 +25,23 @@ class Control:
     warnings: tuple[str, ...]
 
     @classmethod
-    def run(cls, searcher: Searcher, suspect: Side, source: Side, control: Side) -> Self:
-        """Search with *control*, keeping the pair of languages of the real search."""
+    def run(cls, searcher: Searcher, real: Ranking, control: Side) -> Self:
+        """Search with *control*, keeping the pair of languages of the *real* search."""
+        suspect, source = real.suspect, real.source
         language = _language(control)
         for_source = language == _language(source) or language != _language(suspect)
         replaced = source if for_source else suspect
-        ranking = searcher.rank(*((suspect, control) if for_source else (control, source)))
+        if for_source:
+            ranking = searcher.rank(suspect, control)
+            shortfall = len(set(real.searched.values())) / len(set(ranking.searched.values()))
+        else:
+            ranking = searcher.rank(control, source, within=real.searched)
+            shortfall = len(suspect.sentences) / len(control.sentences)
         warnings = []
         if language != _language(replaced):
             warnings.append("The control is in neither side's language, so it understates chance.")
-        if len(control.sentences) < _SMALL_SHARE * len(replaced.sentences):
+        if _SMALL_SHARE * shortfall > 1:
             warnings.append("The control is very short, so the estimate of chance is rough.")
-        shortfall = len(replaced.sentences) / len(control.sentences)
         return cls(ranking, for_source, shortfall, tuple(warnings))
 
     def expected(self, logits: NDArray[np.float64], queries: int) -> NDArray[np.float64]:

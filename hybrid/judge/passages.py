@@ -24,8 +24,11 @@ _MOST_EACH, _COST_EACH, _IN_STEP = 3.0, 1.5, 1.5
 def notable(ranking: Ranking) -> Iterator[Candidate]:
     """Yield the candidates that may be part of a run, in the suspect's order."""
     for row in ranking.rows:
-        for rank, candidate in enumerate(row):
-            best = rank == 0 and candidate.lead_in_context >= _BEST_FROM
+        documents = set()
+        for candidate in row:
+            document = ranking.source.sentences[candidate.source].document
+            best = document not in documents and candidate.lead_in_context >= _BEST_FROM
+            documents.add(document)
             stands_out = best or candidate.lead >= _OTHERS_FROM
             if stands_out and not ranking.is_near_itself(candidate.suspect, candidate.source):
                 yield candidate

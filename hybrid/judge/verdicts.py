@@ -1,18 +1,20 @@
 """Whether the suspect text shares more with each source than chance would give."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammainc
 
 from quasiphrase.data.document import Document, Sentence
-from quasiphrase.hybrid.core.findings import Quotation, Verdict
+from quasiphrase.hybrid.core.findings import MOST_LISTED, Quotation, Verdict
 from quasiphrase.hybrid.judge import passages
 from quasiphrase.hybrid.judge.chance import Null
 from quasiphrase.hybrid.judge.ranking import Candidate, Ranking
+from quasiphrase.hybrid.judge.trials import Trial
+from quasiphrase.hybrid.shelf.copies import whole_copies
 
 # Evidence is minus the log of a chance probability. The stock phrases of a shared topic raise a
 # count, but seldom make a run, so a count must show far more.
@@ -22,6 +24,7 @@ _NEAR_SHARE, _MOST_PLACED = 0.01, 300
 _FEWEST_SUSPECT_SENTENCES, _FEWEST_SOURCE_SENTENCES = 5, 3
 _FEWEST_SCATTERED = 3
 _MISJUDGED = 2.0  # A count must convince even if chance gives this many times our estimate.
+_COPIED_WORDING = 0.5
 
 Quotations = Mapping[tuple[int, int], Quotation]
 
@@ -50,41 +53,70 @@ class Case:
         return self.convinces and self.count_evidence < _COUNT_ENOUGH
 
 
-def judge(
-    ranking: Ranking,
-    null: Null | None,
-    quotations: Quotations,
-    editions: Mapping[str, tuple[str, ...]],
-) -> tuple[Verdict, ...]:
+def judge(trials: Sequence[Trial], editions: Mapping[str, tuple[str, ...]]) -> tuple[Verdict, ...]:
     """Return a verdict on each source document, the most drawn on first."""
-    cases = build_cases(ranking, null, quotations) if null else {}
+    suspect, source = trials[0].ranking.suspect.corpus, trials[0].ranking.source.corpus
+    likely = (pair for trial in trials for pair in _mostly_alike(trial.ranking))
+    copies = whole_copies(suspect, source, likely)
+    judged = {verdict.document: (verdict, case) for t in trials for verdict, case in _judge(t)}
+    verdicts = []
+    for name in (document.name for document in source.documents):
+        verdict = replace(judged[name][0], editions=editions.get(name, ()))
+        if name in copies:
+            who = "The suspect text" if len(suspect.documents) == 1 else "A suspect document"
+            reason = f"{who} is a copy of it, in nine tenths of its words or more."
+            if verdict.related:
+                reason += f" {verdict.reason}"
+            verdict = replace(verdict, related=True, reason=reason, copies=copies[name])
+        verdicts.append(verdict)
+    return _in_order(verdicts, {name: case for name, (_, case) in judged.items()})
+
+
+def _judge(trial: Trial) -> Iterator[tuple[Verdict, Case]]:
+    ranking, null = trial.ranking, trial.null
+    cases = build_cases(ranking, null, trial.quotations) if null else {}
     sentences: defaultdict[str, list[Sentence]] = defaultdict(list)
     for sentence in ranking.source.sentences:
         sentences[sentence.document].append(sentence)
     by_chance = float(null.expected(null.strong)) if null else 0.0
+    wordings = len(set(ranking.searched.values()))
     suspect_suffices = len(ranking.suspect.sentences) >= _FEWEST_SUSPECT_SENTENCES
-    verdicts = []
-    for document in ranking.source.corpus.documents:
+    for document in (d for d in ranking.source.corpus.documents if d.name in trial.documents):
         own, case = sentences[document.name], cases.get(document.name, Case())
-        expected = by_chance * len(own) / len(ranking.source.sentences)
+        expected = by_chance * len({(s.clean, s.language) for s in own}) / wordings
         related: bool | None = case.convinces
         reason = _reason(case, expected)
         if not suspect_suffices:
             related, reason = None, "The suspect text is too short to say."
         elif not null or _is_short(document, own):
             related, reason = None, "The source is too short to say."
-        same_work = editions.get(document.name, ())
-        verdicts.append(Verdict(document.name, related, reason, case.strong, expected, same_work))
-    return _in_order(verdicts, cases)
+        yield Verdict(document.name, related, reason, case.strong, expected), case
+
+
+def _mostly_alike(ranking: Ranking) -> Iterator[tuple[str, str]]:
+    """Yield each suspect document with the sources that word half of its sentences alike."""
+    suspects, sources = ranking.suspect.sentences, ranking.source.sentences
+    alike: Counter[tuple[str, str]] = Counter()
+    for sentence, row in zip(suspects, ranking.rows, strict=True):
+        close = (c for c in row if c.comparison.wording >= _COPIED_WORDING)
+        names = {sources[p].document for c in close for p in (c.source, *c.places[:MOST_LISTED])}
+        alike.update((sentence.document, name) for name in names)
+    lengths = Counter(sentence.document for sentence in suspects)
+    return (pair for pair, count in alike.items() if 2 * count >= lengths[pair[0]])
 
 
 def build_cases(ranking: Ranking, null: Null, quotations: Quotations) -> dict[str, Case]:
     """Weigh the evidence for each source document that has any."""
     counted: defaultdict[str, list[Candidate]] = defaultdict(list)
     quoted: defaultdict[str, set[int]] = defaultdict(set)
+    spread = set()
     for candidate in passages.notable(ranking):
-        # A repeated sentence counts once for each document that has it.
-        places = (*reversed(candidate.places), candidate.source)
+        # A repeated sentence counts once for each document that has it. If both sides repeat it
+        # very often, that is done only the first time.
+        pair = candidate.comparison.suspect.text, candidate.comparison.source.text
+        again = len(candidate.places) > MOST_LISTED and pair in spread
+        places = (*reversed(() if again else candidate.places), candidate.source)
+        spread.add(pair)
         for name, place in {ranking.source.sentences[p].document: p for p in places}.items():
             if (candidate.suspect, candidate.source) not in quotations:
                 counted[name].append(candidate._replace(source=place))
@@ -160,13 +192,18 @@ def _is_short(document: Document, sentences: Sequence[Sentence]) -> bool:
 def _in_order(verdicts: Iterable[Verdict], cases: Mapping[str, Case]) -> tuple[Verdict, ...]:
     """Sort by strength, with the editions of a work just after the best of them."""
 
-    def strength(verdict: Verdict) -> tuple[bool, int, float]:
+    def strength(verdict: Verdict) -> tuple[bool, bool, int, float]:
         best = cases.get(verdict.document, Case()).best_logit
-        return bool(verdict.related), verdict.strong_matches, best
+        return bool(verdict.copies), bool(verdict.related), verdict.strong_matches, best
 
     ranked = sorted(verdicts, key=strength, reverse=True)
     places: dict[str, int] = {}
     for place, verdict in enumerate(ranked):
         for name in (verdict.document, *verdict.editions):
             places.setdefault(name, places.get(verdict.document, place))
-    return tuple(sorted(ranked, key=lambda verdict: places[verdict.document]))
+    # Only the best of a work lists all its editions, or their names would grow as a square.
+    listed = (
+        v if places[v.document] == place else replace(v, editions=v.editions[:MOST_LISTED])
+        for place, v in enumerate(ranked)
+    )
+    return tuple(sorted(listed, key=lambda verdict: places[verdict.document]))

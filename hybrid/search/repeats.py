@@ -1,10 +1,10 @@
 """Sentences that stand more than once in the sources, or on both sides of a search."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from pathlib import Path
+from collections.abc import Collection, Iterable, Mapping
 
-from quasiphrase.data.document import Corpus, Document
+from quasiphrase.data.document import Corpus
+from quasiphrase.hybrid.core.identity import same_files
 
 
 class Repeats:
@@ -15,15 +15,20 @@ class Repeats:
     """
 
     def __init__(
-        self, suspect: Corpus, source: Corpus, copies: Mapping[str, Collection[str]] | None = None
+        self,
+        suspect: Corpus,
+        source: Corpus,
+        copies: Mapping[str, Collection[str]] | None = None,
+        within: Iterable[int] | None = None,
     ) -> None:
+        """Only the places *within* are grouped, if they are given."""
         numbers: dict[tuple[str, str], int] = {}
-        self.group_of = [
-            numbers.setdefault((sentence.clean, sentence.language), len(numbers))
-            for sentence in source.sentences
-        ]
+        self.group_of: dict[int, int] = {}
+        for place in range(len(source.sentences)) if within is None else within:
+            wording = source.sentences[place].clean, source.sentences[place].language
+            self.group_of[place] = numbers.setdefault(wording, len(numbers))
         groups: list[list[int]] = [[] for _ in numbers]
-        for place, group in enumerate(self.group_of):
+        for place, group in self.group_of.items():
             groups[group].append(place)
         self.groups = [tuple(places) for places in groups]
         self.own_place = _own_places(suspect, source)
@@ -47,15 +52,15 @@ class Repeats:
     def barred(self, query: int) -> frozenset[int]:
         """Return the groups that have no place for suspect sentence *query*."""
         barred = self._only_in_copies.get(self._suspect[query].document, frozenset())
-        own = self.own_place.get(query)
-        if own is None or self.group_of[own] in barred or self.places(query, self.group_of[own]):
+        own = self.group_of.get(self.own_place.get(query, -1))
+        if own is None or own in barred or self.places(query, own):
             return barred
-        return barred | {self.group_of[own]}
+        return barred | {own}
 
     def _groups_only_in_copies(self) -> dict[str, frozenset[int]]:
         groups_in: defaultdict[str, set[int]] = defaultdict(set)
-        for sentence, group in zip(self._source, self.group_of, strict=True):
-            groups_in[sentence.document].add(group)
+        for place, group in self.group_of.items():
+            groups_in[self._source[place].document].add(group)
         return {
             name: frozenset(
                 group
@@ -68,22 +73,11 @@ class Repeats:
 
 
 def _own_places(suspect: Corpus, source: Corpus) -> dict[int, int]:
-    """Recognise a file by what it is, however its path was spelled on each side."""
-    paths = {document.path for document in (*suspect.documents, *source.documents)}
-    files = {path: Path(path).resolve() for path in paths if path}
-
-    def identity(document: Document) -> tuple[Path | None, str]:
-        is_record = document.name != document.path
-        return files.get(document.path or ""), document.text if is_record else ""
-
-    by_name = {(identity(d), d.name): d.name for d in source.documents if d.path}
-    by_file = {identity(d): d.name for d in source.documents if d.path}
-    twins = {
-        document.name: by_name.get((identity(document), document.name))
-        or by_file.get(identity(document))
-        for document in suspect.documents
-    }
-    if not any(twins.values()):
+    twins: dict[str, str] = {}
+    for one, other in same_files(suspect, source):
+        if one.text == other.text and (one.name not in twins or one.name == other.name):
+            twins[one.name] = other.name
+    if not twins:
         return {}
     places = {(s.document, s.start): place for place, s in enumerate(source.sentences)}
     return {

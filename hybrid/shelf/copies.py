@@ -1,61 +1,52 @@
-"""Recognises the suspect text among the sources, where it would outrank every true source."""
+"""Tells a suspect's own file, which is no source for it, from a copy, which is a finding."""
 
 import re
-from collections import Counter, defaultdict
-from functools import cached_property
-from pathlib import Path, PurePath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from quasiphrase.data.document import Corpus, Document
+from quasiphrase.hybrid.core.identity import same_files
 
-# Short texts can be the same by borrowing, which is a finding and not a copy.
-_FEWEST_IF_SAME = 3
-_FEWEST_IF_NEAR = 20
-# Another format or a light edit changes a few sentences; a draft of the same file may change many.
-_SHARE = 0.9
-_SHARE_IF_SAME_FILE = 0.5
+Words = Sequence[str]
+
+_RUN = 4  # words
+_SHARE_OF_DRAFT = 0.5
+# Another format, a byline or a few swapped words leave this much of a copy.
+_SHARE_OF_COPY = 0.9
+# A shorter text can be wholly a quotation.
+_FEWEST_SENTENCES, _FEWEST_WORDS = 3, 40
+_MOST_LONGER = 2  # A much longer source has the suspect as an extract.
 
 
 def own_copies(suspect: Corpus, source: Corpus) -> dict[str, frozenset[str]]:
-    """Name, for each suspect document that has any, the source documents that are that text.
+    """Name, for each suspect document, the sources that are its own file or a draft of it.
 
-    Among several suspects one may have copied a source whole, so there a copy must also have the
-    suspect's file name or record id.
+    Sources that are nothing else are searched for the suspect's echoes of itself.
     """
-    suspects, sources = _texts(suspect), _texts(source)
-    namesakes = defaultdict(list)
-    for text in sources:
-        namesakes[text.short_name].append(text)
-    copies = {}
-    for text in suspects:
-        candidates = sources if len(suspects) == 1 else namesakes[text.short_name]
-        names = frozenset(other.document.name for other in candidates if _is_copy(text, other))
-        if names:
-            copies[text.document.name] = names
-    return copies
+    ours, theirs = sentences_by_document(suspect), sentences_by_document(source)
+    own = defaultdict(set)
+    for one, other in same_files(suspect, source):
+        if _is_draft(ours[one.name], theirs[other.name]):
+            own[one.name].add(other.name)
+    count = len(source.documents)
+    return {name: frozenset(names) for name, names in own.items() if len(names) < count}
 
 
 def without_own_copies(suspect: Corpus, source: Corpus) -> Corpus:
-    """Drop the copies of a suspect document with a warning, unless they are the only sources.
-
-    The copy of one of several suspects stays, as a source for the others.
-    """
-    copies = {
-        name: found
-        for name, found in own_copies(suspect, source).items()
-        if len(found) < len(source.documents)
-    }
-    if not copies:
+    """Drop the suspect's own file with a warning. That of one of several stays, for the others."""
+    own = own_copies(suspect, source)
+    if not own:
         return source
     if len(suspect.documents) > 1:
         note = (
-            f"{len(copies)} of the suspect documents are also among the sources. "
-            "None was compared with its own copy."
+            f"{len(own)} of the suspect documents are also among the sources. "
+            "None was compared with itself."
         )
         return Corpus(source.documents, source.sentences, (*source.warnings, note))
-    (skipped,) = copies.values()
+    (skipped,) = own.values()
     notes = [
-        f"{name} is a copy of the suspect text, and was skipped. "
-        "To compare the two, name it as the only source."
+        f"{name} is the suspect's own file, and was skipped. "
+        "To find its echoes of itself, name it as the only source."
         for name in sorted(skipped)
     ]
     return Corpus(
@@ -65,48 +56,54 @@ def without_own_copies(suspect: Corpus, source: Corpus) -> Corpus:
     )
 
 
-class _Text:
-    """A document with its sentences, which for a large index are only the shortlisted ones."""
+def whole_copies(
+    suspect: Corpus, source: Corpus, likely: Iterable[tuple[str, str]]
+) -> dict[str, tuple[str, ...]]:
+    """Name, for each source, the suspects that are copies of it, among the *likely* pairs."""
+    ours, theirs = sentences_by_document(suspect), sentences_by_document(source)
+    # By its text, since a large index hands over only some sentences of a source.
+    sizes = {document.name: _size(document) for document in source.documents}
+    own = {(one.name, other.name) for one, other in same_files(suspect, source)}
+    copies = defaultdict(list)
+    for one, other in sorted(set(likely) - own):
+        words = _words(ours[one])
+        long_enough = len(ours[one]) >= _FEWEST_SENTENCES or len(words) >= _FEWEST_WORDS
+        alike_in_size = sizes[other] <= _MOST_LONGER * sum(map(len, ours[one]))
+        if long_enough and alike_in_size and share(words, _words(theirs[other])) >= _SHARE_OF_COPY:
+            copies[other].append(one)
+    return {name: tuple(names) for name, names in copies.items()}
 
-    def __init__(self, document: Document, sentences: list[str]) -> None:
-        self.document, self.sentences = document, sentences
-        self.size = len(document.text) - sum(part.end - part.start for part in document.omitted)
-        self.short_name = PurePath(document.name).name
 
-    @cached_property
-    def wording(self) -> Counter[str]:
-        """The letters of each distinct sentence, with how many they are."""
-        letters = (re.sub(r"[\W_]+", "", sentence.casefold()) for sentence in self.sentences)
-        return Counter({sentence: len(sentence) for sentence in letters})
+def share(words: Words, others: Words) -> float:
+    """Return the share of *words* that lie in a run of four which *others* has too.
+
+    >>> share("so the mill burned down".split(), "the mill burned down in May".split())
+    0.8
+    """
+    known = set(_runs(others))
+    starts = (start for start, run in enumerate(_runs(words)) if run in known)
+    return len({start + step for start in starts for step in range(_RUN)}) / max(len(words), 1)
 
 
-def _texts(corpus: Corpus) -> list[_Text]:
+def sentences_by_document(corpus: Corpus) -> defaultdict[str, list[str]]:
+    """Return the clean sentences of each document."""
     sentences = defaultdict(list)
     for sentence in corpus.sentences:
         sentences[sentence.document].append(sentence.clean)
-    return [_Text(document, sentences[document.name]) for document in corpus.documents]
+    return sentences
 
 
-def _is_copy(suspect: _Text, source: _Text) -> bool:
-    if not suspect.size / 2 <= source.size <= suspect.size * 2:
-        return False
-    same_file = _same_file(suspect.document, source.document)
-    if suspect.document.text == source.document.text:
-        return same_file or len(suspect.sentences) >= _FEWEST_IF_SAME
-    if same_file:
-        return _shared(suspect, source) >= _SHARE_IF_SAME_FILE
-    if len(suspect.sentences) < _FEWEST_IF_NEAR or suspect.size < source.size * _SHARE:
-        return False
-    return _shared(suspect, source) >= _SHARE
+def _is_draft(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    return ours == theirs or share(_words(ours), _words(theirs)) >= _SHARE_OF_DRAFT
 
 
-def _shared(suspect: _Text, source: _Text) -> float:
-    return (suspect.wording & source.wording).total() / max(suspect.wording.total(), 1)
+def _runs(words: Words) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[start:] for start in range(_RUN)), strict=False)
 
 
-def _same_file(one: Document, other: Document) -> bool:
-    if not one.path or not other.path or one.line != other.line:
-        return False
-    if PurePath(one.path).name != PurePath(other.path).name:
-        return False
-    return one.checksum == other.checksum or Path(one.path).resolve() == Path(other.path).resolve()
+def _words(sentences: Sequence[str]) -> Words:
+    return re.findall(r"[^\W_]+", " ".join(sentences).casefold())
+
+
+def _size(document: Document) -> int:
+    return len(document.text) - sum(part.end - part.start for part in document.omitted)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from quasiphrase.data.document import Corpus
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.core.sides import Side, join, with_analyses
-from quasiphrase.hybrid.shelf import collection
+from quasiphrase.hybrid.shelf import collection, indexed
+from quasiphrase.hybrid.shelf.copies import without_own_copies
 from quasiphrase.parsers.analysis.service import AnalysisService
 from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
@@ -46,11 +47,10 @@ class Texts:
                 raise InputError("is an index, which can only be a source.", path)
         self._indexes = [Path(path) for path in inputs.sources if collection.is_index(Path(path))]
         plain = [path for path in inputs.sources if Path(path) not in self._indexes]
+        self._options = inputs.source_options
+        indexed.check_options(self._indexes, self._options)
         self._suspect = _read(inputs.suspect, inputs.suspect_options)
-        self._source = Corpus((), ())
-        if plain:
-            source = _read(plain, inputs.source_options)
-            self._source = collection.without_own_copies(self._suspect, source)
+        self._source = _read(plain, inputs.source_options) if plain else Corpus((), ())
         # A control may be in either side's language, and is always read whole.
         options = replace(inputs.source_options, language=None, start=None, end=None, metadata=None)
         self._control = _read(inputs.control, options) if inputs.control else Corpus((), ())
@@ -60,12 +60,12 @@ class Texts:
         corpora = self._suspect, self._source, self._control
         analyses = service.analyse([s for corpus in corpora for s in corpus.sentences])
         suspect, source, control = with_analyses(corpora, analyses)
-        indexed = sum(collection.indexed_sentences(index) for index in self._indexes)
-        if len(analyses) + indexed > UNLOAD_FROM:
+        shelved = sum(collection.indexed_sentences(index) for index in self._indexes)
+        if len(analyses) + shelved > UNLOAD_FROM:
             service.analyser.unload()
         if self._indexes:
-            shelf = collection.gather(self._indexes, suspect.corpus, suspect.analyses, service)
-            source = join(source, Side(*shelf))
+            source = join(source, indexed.load(self._indexes, suspect, self._options, service))
+        source = source.narrowed(without_own_copies(suspect.corpus, source.corpus))
         if not source.sentences:
             raise InputError("The sources hold no sentence to compare.")
         return Sides(suspect, source, control if control.sentences else None)

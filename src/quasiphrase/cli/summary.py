@@ -31,7 +31,7 @@ def show(findings: Findings, folder: Path, open_report: bool = False) -> None:
         console.print(Text(title, style="bold"))
     for match in best:
         console.print(pair_line(match), "")
-    console.print(Text(overall_verdict(findings.sources), style="bold"))
+    console.print(Text(overall_verdict(findings.sources, str), style="bold"))
     for line in (*_verdicts(findings), "", *_account(findings), f"Report: {folder / REPORT}"):
         console.print(line, soft_wrap=True)
     if open_report and not webbrowser.open((folder / REPORT).resolve().as_uri()):

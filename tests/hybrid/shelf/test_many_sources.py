@@ -8,8 +8,11 @@ from shelves import GEESE, KING, MILL, write
 
 from quasiphrase.data.sample import essay_path, reworking_path
 from quasiphrase.hybrid.core.findings import Match
-from quasiphrase.hybrid.shelf import collection
+from quasiphrase.hybrid.shelf.copies import own_copies, whole_copies, without_own_copies
+from quasiphrase.hybrid.shelf.editions import editions
+from quasiphrase.hybrid.shelf.elsewhere import with_elsewhere
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
+from quasiphrase.hybrid.shelf.loading import load_shelves
 from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
 ESSAY = essay_path().read_text(encoding="utf-8")
@@ -30,46 +33,44 @@ def names(found):
     return [document.name.removesuffix(".txt") for document in found.documents]
 
 
-def test_copies_are_skipped_with_a_warning_but_borrowers_and_anthologies_are_not():
+def test_only_the_suspects_own_file_is_skipped_and_only_whole_copies_are_copies():
     reworking = reworking_path().read_text(encoding="utf-8")
     source = corpus(
         essay=ESSAY,
         renamed=ESSAY,
-        retyped=ESSAY.replace(", ", " , ") + "\n\nThe end of it.",
+        retyped=ESSAY.replace(", ", " , ").replace("grandmother", "aunt") + "\n\nThe end of it.",
         reworking=reworking,
-        anthology=f"{ESSAY}\n\n{reworking}",
+        anthology="\n\n".join([ESSAY, reworking, reworking, reworking]),
         extract=ESSAY[: len(ESSAY) * 2 // 3],
     )
-    kept = collection.without_own_copies(read_corpus("essay.txt"), source)
-    assert names(kept) == ["reworking", "anthology", "extract"]
-    assert [note.split()[0] for note in kept.warnings] == [
-        "essay.txt",
-        "renamed.txt",
-        "retyped.txt",
-    ]
+    suspect = read_corpus(Path.cwd() / "essay.txt")
+    kept = without_own_copies(suspect, source)
+    assert names(kept) == names(source)[1:]
+    assert [note.split()[0] for note in kept.warnings] == ["essay.txt"]
+    pairs = [(suspect.documents[0].name, document.name) for document in source.documents]
+    assert list(whole_copies(suspect, source, pairs)) == ["renamed.txt", "retyped.txt"]
 
 
-def test_the_only_source_and_a_borrowed_line_are_kept():
-    assert names(collection.without_own_copies(corpus(a=ESSAY), corpus(b=ESSAY))) == ["b"]
-    kept = collection.without_own_copies(corpus(a=KING), corpus(a=KING, b=KING, c=MILL))
-    assert names(kept) == ["b", "c"]
+def test_the_only_source_is_kept_and_a_borrowed_line_is_no_copy():
+    assert names(without_own_copies(corpus(a=ESSAY), corpus(a=ESSAY))) == ["a"]
+    assert not whole_copies(corpus(a=KING), corpus(b=KING), [("a.txt", "b.txt")])
 
 
 def test_among_several_suspects_each_skips_itself_alone():
     essays = corpus(ann=MILL, ben=MILL, cara=GEESE)
-    assert collection.own_copies(essays, essays) == {d.name: {d.name} for d in essays.documents}
-    kept = collection.without_own_copies(essays, essays)
+    assert own_copies(essays, essays) == {d.name: {d.name} for d in essays.documents}
+    kept = without_own_copies(essays, essays)
     assert names(kept) == ["ann", "ben", "cara"]
-    assert "its own copy" in kept.warnings[0]
+    assert "with itself" in kept.warnings[0]
 
 
 def test_an_index_skips_an_earlier_draft_of_the_suspect_file(service):
     corpus(draft=MILL, geese=GEESE)
     update_index(Path("shelf"), Request(["draft.txt", "geese.txt"]), service)
     suspect = corpus(draft=MILL.replace("lantern", "candle"))
-    source, analyses = collection.gather([Path("shelf")], suspect, [], service)
-    assert names(source) == ["geese"]
-    assert [one.text for one in analyses] == [one.clean for one in source.sentences]
+    shelf, _ = load_shelves([Path("shelf")], [], service)
+    assert names(without_own_copies(suspect, shelf)) == ["geese"]
+    assert names(without_own_copies(corpus(draft=KING), shelf)) == ["draft", "geese"]
 
 
 def test_editions_say_the_same_in_the_same_order(service):
@@ -81,7 +82,7 @@ def test_editions_say_the_same_in_the_same_order(service):
         backwards=" ".join(essay[::-1]),
         other=" ".join([MILL, *essay[:2], KING]),
     )
-    assert collection.editions(source, service.analyse(source.sentences)) == {
+    assert editions(source, service.analyse(source.sentences)) == {
         "essay.txt": ("scan.txt", "with_preface.txt"),
         "scan.txt": ("essay.txt", "with_preface.txt"),
         "with_preface.txt": ("essay.txt", "scan.txt"),
@@ -99,5 +100,5 @@ def test_a_strong_match_lists_its_near_twins_in_other_documents(service):
         Match(suspect, source.sentences[place], SimpleNamespace(score=score))
         for place, score in ((0, 0.9), (1, 0.8), (4, 0.01))
     ]
-    found = collection.with_elsewhere(matches, source, service.analyse(source.sentences))
+    found = with_elsewhere(matches, source, service.analyse(source.sentences))
     assert [match.also_at for match in found] == [(source.sentences[4],), (), ()]

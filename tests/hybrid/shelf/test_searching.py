@@ -41,7 +41,7 @@ def test_an_index_gives_what_its_files_give(find, service):
     assert Path(indexed.sources[-1].document).stem == "geese"
     miller = next(match for match in indexed.matches if "miller" in match.source.text)
     assert {Path(one.document).stem for one in (miller.source, *miller.also_at)} == {"mill", "scan"}
-    assert any("retold.txt is a copy of the suspect" in warning for warning in indexed.warnings)
+    assert any("retold.txt is the suspect's own file" in warning for warning in indexed.warnings)
 
 
 def test_an_index_of_the_first_format_opens_whole(find, service):

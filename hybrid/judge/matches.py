@@ -1,0 +1,126 @@
+"""Gathers the trials' candidates into one list of matches, and their runs into passages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from quasiphrase.data.document import Sentence
+from quasiphrase.errors import ConfigError
+from quasiphrase.hybrid.core.findings import MOST_LISTED, Match, Passage
+from quasiphrase.hybrid.judge import passages
+from quasiphrase.hybrid.judge.ranking import Candidate
+from quasiphrase.hybrid.judge.trials import Trial
+from quasiphrase.hybrid.search.repeats import Repeats
+from quasiphrase.hybrid.shelf.elsewhere import with_elsewhere
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which matches of each suspect sentence are kept. It has no bearing on verdicts."""
+
+    top: int = 5
+    max_wording: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.top < 0:
+            raise ConfigError(f"--top must be 0 or more, not {self.top}.")
+        if self.max_wording is not None and not 0 <= self.max_wording <= 1:
+            raise ConfigError(f"--max-wording must be from 0 to 1, not {self.max_wording}.")
+
+    def admits(self, candidate: Candidate) -> bool:
+        """Whether a pair's wording differs enough."""
+        return self.max_wording is None or candidate.comparison.wording <= self.max_wording
+
+
+class Gathering:
+    """The results of several trials as those of one search."""
+
+    def __init__(self, trials: Sequence[Trial], repeats: Repeats, selection: Selection) -> None:
+        """*repeats* are those of all the sources."""
+        self._repeats, self._selection = repeats, selection
+        self._suspect, self._source = trials[0].ranking.suspect, trials[0].ranking.source
+        # The closest edition leads, so that its passages are whole.
+        ordered = sorted(trials, key=_weight, reverse=True)
+        self._runs = [(trial, passages.find_runs(trial.ranking)) for trial in ordered]
+        self._in_leading_runs = {(c.suspect, c.source) for run in self._runs[0][1] for c in run}
+        self._numbers: dict[int, int] = {}
+        self.matches = self._matches()
+        """Sorted by score."""
+
+    def repeats(self) -> tuple[tuple[Sentence, ...], ...]:
+        """Return all the places of each sentence that has more than a match lists."""
+        groups = (self._repeats.groups[group] for group in self._numbers)
+        return tuple(tuple(self._source.sentences[place] for place in group) for group in groups)
+
+    def passages(self) -> list[Passage]:
+        """Return the runs in the suspect's order, less the scraps of those in other editions."""
+        found: list[tuple[int, Passage]] = []
+        covered: set[int] = set()
+        for trial, runs in self._runs:
+            earlier = frozenset(covered)
+            for run in (run for run in runs if trial.decides(run[0])):
+                pairs = [(c.suspect, c.source) for c in run]
+                kept = [self.matches[pair] for pair in pairs if pair in self.matches]
+                if len(kept) == len(run) or 2 * sum(q in earlier for q, _ in pairs) < len(run):
+                    covered.update(query for query, _ in pairs)
+                    found += [(run[0].suspect, passage) for passage in _by_division(kept)]
+        return [passage for _, passage in sorted(found, key=lambda item: item[0])]
+
+    def _matches(self) -> dict[Pair, Match]:
+        rows = map(self._row, range(len(self._suspect.sentences)))
+        kept = [(c, trial, rank) for row in rows for rank, (c, trial) in enumerate(row, 1)]
+        kept.sort(key=lambda item: -item[0].comparison.logit)
+        matches = [self._match(*item) for item in kept]
+        matches = list(with_elsewhere(matches, self._source.corpus, self._source.analyses))
+        return {(c.suspect, c.source): m for (c, _, _), m in zip(kept, matches, strict=True)}
+
+    def _row(self, query: int) -> list[tuple[Candidate, Trial]]:
+        """Choose a sentence's matches: the best, then those in the leader's runs, then by score."""
+        top = self._selection.top
+        wordings: dict[int, tuple[Candidate, Trial]] = {}
+        for trial, _ in self._runs:
+            own = filter(trial.decides, trial.ranking.rows[query])
+            for candidate in islice(filter(self._selection.admits, own), top):
+                wordings.setdefault(self._repeats.group_of[candidate.source], (candidate, trial))
+        row = sorted(wordings.values(), key=lambda item: -item[0].logit)
+        spare = [(query, candidate.source) not in self._in_leading_runs for candidate, _ in row]
+        chosen = sorted(range(len(row)), key=lambda rank: rank > 0 and spare[rank])[:top]
+        return [row[rank] for rank in sorted(chosen)]
+
+    def _match(self, candidate: Candidate, trial: Trial, rank: int) -> Match:
+        query, place = candidate.suspect, candidate.source
+        group = self._repeats.group_of[place]
+        others = (other for other in self._repeats.places(query, group) if other != place)
+        also_at = [self._source.sentences[other] for other in islice(others, MOST_LISTED + 1)]
+        too_many = len(also_at) > MOST_LISTED
+        return Match(
+            self._suspect.sentences[query],
+            self._source.sentences[place],
+            candidate.comparison,
+            rank,
+            tuple(also_at[:MOST_LISTED]),
+            float(trial.null.fdr(candidate.logit)) if trial.null else None,
+            trial.quotations.get((query, place)),
+            self._numbers.setdefault(group, len(self._numbers)) if too_many else None,
+        )
+
+
+def _weight(trial: Trial) -> float:
+    return sum(c.logit for c in passages.notable(trial.ranking) if c.logit > 0 and trial.decides(c))
+
+
+def _by_division(matches: Sequence[Match]) -> Iterator[Passage]:
+    """Cut a run at the suspect's chapters, so that a whole book is never one passage."""
+    for _, members in groupby(matches, key=lambda match: match.suspect.location.division):
+        part = tuple(members)
+        first, last = part[0], part[-1]
+        yield Passage(
+            first.suspect.document,
+            (first.suspect.start, last.suspect.end),
+            first.source.document,
+            (min(match.source.start for match in part), max(match.source.end for match in part)),
+            sum(match.score for match in part) / len(part),
+            part,
+        )

@@ -1,0 +1,96 @@
+"""Searches and judges the sources, with one edition of each work at a time.
+
+A match is weighed against its sentence's other matches, in its score and against chance. Among
+editions those are the same match again, so each edition is tried without the others.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from quasiphrase.hybrid.core.findings import Quotation
+from quasiphrase.hybrid.core.sides import Side
+from quasiphrase.hybrid.judge import passages
+from quasiphrase.hybrid.judge.chance import Null
+from quasiphrase.hybrid.judge.control import Control
+from quasiphrase.hybrid.judge.quotations import Quotations
+from quasiphrase.hybrid.judge.ranking import Candidate, Ranking, Searcher
+from quasiphrase.hybrid.shelf.copies import sentences_by_document
+
+MOST_TRIALS = 16
+"""Each costs a search. Editions beyond so many share one."""
+
+Editions = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One search, and what chance would give in it."""
+
+    documents: frozenset[str]
+    """The sources that it decides on. Any others were searched as their background."""
+    ranking: Ranking
+    control: Control | None = None
+
+    @cached_property
+    def null(self) -> Null | None:
+        """None if the sources are too short to give runners-up."""
+        return Null(self.ranking, self.control) if self.ranking.background.measured else None
+
+    @cached_property
+    def quotations(self) -> dict[tuple[int, int], Quotation]:
+        """The notable pairs that may come from a third text."""
+        ranking = self.ranking
+        commonplaces = self.control.commonplaces(ranking) if self.control else ()
+        quotations = Quotations(ranking.suspect, ranking.source, commonplaces)
+        return {
+            (candidate.suspect, candidate.source): kind
+            for candidate in passages.notable(ranking)
+            if (kind := quotations.kind(candidate))
+        }
+
+    def decides(self, candidate: Candidate) -> bool:
+        """Whether a candidate is in one of this trial's documents."""
+        return self.ranking.source.sentences[candidate.source].document in self.documents
+
+
+def search_editions(
+    searcher: Searcher,
+    suspect: Side,
+    source: Side,
+    editions: Editions,
+    own: Mapping[str, Collection[str]],
+    keep: int,
+) -> list[Trial]:
+    """Try every source once, except against the suspect whose *own* it is."""
+    trials: list[Trial] = []
+    for documents in _layers(source, editions):
+        within = [i for i, one in enumerate(source.sentences) if one.document in documents]
+        if trials:
+            others = set(chain.from_iterable(editions[name] for name in documents))
+            within = sorted({*within, *_background(trials[0].ranking, others)})
+        trials.append(Trial(documents, searcher.rank(suspect, source, keep, own, within)))
+    return trials
+
+
+def _layers(source: Side, editions: Editions) -> list[frozenset[str]]:
+    """Deal out the editions of each work. Exact copies stay together, since repeats are merged."""
+    sentences = sentences_by_document(source.corpus)
+    texts: defaultdict[str, dict[tuple[str, ...], int]] = defaultdict(dict)
+    layers = defaultdict(set)
+    for document in source.corpus.documents:
+        name, number = document.name, 0
+        if name in editions:
+            known = texts[min(name, *editions[name])]
+            number = known.setdefault(tuple(sentences[name]), len(known))
+        layers[number and 1 + (number - 1) % (MOST_TRIALS - 1)].add(name)
+    return [frozenset(layers[number]) for number in sorted(layers)]
+
+
+def _background(first: Ranking, editions: Collection[str]) -> Iterator[int]:
+    """Yield the likeliest sentences of the other works, so that every edition meets one bar."""
+    for candidate in chain.from_iterable(first.rows):
+        if first.source.sentences[candidate.source].document not in editions:
+            yield candidate.source
