@@ -27,7 +27,7 @@ def browser_seconds(report: Path) -> dict[str, float]:
             page = browser.new_page()
             steps = {
                 "open": lambda page: page.goto(report.resolve().as_uri()),
-                "accept a pair": lambda page: page.keyboard.press("a"),
+                "accept a pair": lambda page: page.locator("[data-verdict=accepted]").first.click(),
                 "open again, with decisions": lambda page: page.reload(),
                 "search": lambda page: page.locator("[name=text]").fill("death"),
             }

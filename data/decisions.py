@@ -1,11 +1,16 @@
 """Review decisions, as the report exports them and as a spreadsheet saves them again."""
 
+import csv
+import io
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
-from quasiphrase.data.readers.content import StrPath
-from quasiphrase.data.tables import Column, Row, read_table
+from quasiphrase.data.readers.content import StrPath, read_text
+from quasiphrase.data.tables import SENTENCE1, SENTENCE2, Column, Row, Table, read_table
+from quasiphrase.data.tables.columns import locate
 from quasiphrase.errors import InputError
 
 FORMAT = "quasiphrase-decisions/1"
@@ -15,7 +20,8 @@ Judgement = Literal["accepted", "rejected"]
 
 _VERDICT = Column("verdict", ("decision",), allow_empty=True)
 _SENTENCES = (Column("suspect_text", ("suspect",)), Column("source_text", ("source",)))
-_OPTIONAL = ("grade", "note", "suspect_language", "source_language", "format")
+_PLACES = ("suspect_document", "suspect_start", "source_document", "source_start")
+_OPTIONAL = ("grade", "note", "suspect_language", "source_language", "decided", "format", *_PLACES)
 _COLUMNS = (_VERDICT, *_SENTENCES, *(Column(name, required=False) for name in _OPTIONAL))
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@＝＋－＠])")
 
@@ -47,21 +53,68 @@ class Decision:
 
 
 def is_decisions(path: StrPath) -> bool:
-    """Whether *path* is a table with the columns of review decisions."""
+    """Whether *path* is meant as review decisions, even if it has lost a column."""
     try:
-        columns = [column.optional() for column in (_VERDICT, *_SENTENCES)]
-        return len(read_table(path, columns).found) == len(columns)
+        table = read_table(path, [column.optional() for column in _COLUMNS])
     except InputError:
         return False
+    sentences = sum(column.name in table.found for column in _SENTENCES)
+    if any(row["format"].lower().startswith(FORMAT.rpartition("/")[0]) for row in table.rows):
+        return True
+    if "verdict" not in table.found or sentences != 1:
+        return "verdict" in table.found and sentences == 2
+    # A table of pairs may have a verdict, and name its own source, beside its two sentences.
+    return len(locate((SENTENCE1, SENTENCE2), table.header)) < 2
 
 
-def read_decisions(path: StrPath) -> list[Decision]:
-    """Read every decision of a file.
+def read_decisions(path: StrPath, encoding: str | None = None) -> list[Decision]:
+    """Read the decisions of a file. Of two on one pair, as in joined exports, the newer counts.
 
     Raises:
         InputError: for a bad row, naming its line, or for a file of a newer format.
     """
-    return [_decision(row) for row in read_table(path, _COLUMNS).rows]
+    table = read_table(path, _COLUMNS, encoding=encoding)
+    if table.rows and _is_cut_off(table):
+        raise table.rows[-1].error("the file is cut off in this row; export or copy it again")
+    newest: dict[tuple[str, ...], float] = {}
+    for row in table.rows:
+        newest[_pair(row)] = max(newest.get(_pair(row), 0), _time(row))
+    decisions = [(row, _decision(row)) for row in table.rows]
+    # A pair is told from another with the same words by its place, if the table gives that.
+    kept = {
+        _pair(row) if row["suspect_start"] or _time(row) else row.line: decision
+        for row, decision in decisions
+        if _time(row) == newest[_pair(row)]
+    }
+    return list(kept.values())
+
+
+def _pair(row: Row) -> tuple[str, ...]:
+    return tuple(row[name] for name in ("suspect_text", "source_text", *_PLACES))
+
+
+def _time(row: Row) -> float:
+    """When it was decided, or 0 if the row does not say or a spreadsheet dropped the zone."""
+    with suppress(ValueError):
+        if (time := datetime.fromisoformat(row["decided"].upper())).tzinfo:
+            return time.timestamp()
+    return 0
+
+
+def _is_cut_off(table: Table) -> bool:
+    """Whether the text stops, with no line end, before the end of its last row."""
+    last = table.rows[-1]
+    text = read_text(table.path, table.encoding) if table.encoding else "\n"
+    if text.endswith("\n"):
+        return False
+    if last["format"] and last["format"] != FORMAT and FORMAT.startswith(last["format"]):
+        return True
+    tail = text.split("\n", last.line - 1)[-1]
+    for separator in ",;\t|":
+        cells = next(csv.reader(io.StringIO(tail), delimiter=separator, skipinitialspace=True))
+        if tuple(cell.strip() for cell in cells) == last.cells[: len(cells)]:
+            return len(cells) < len(table.header)
+    return False
 
 
 def _decision(row: Row) -> Decision:

@@ -16,15 +16,18 @@ from quasiphrase.reports.selection import Budget
 __all__ = ["in_frame", "render_pair", "render_report"]
 
 
-def render_report(findings: Findings, budget: Budget | None = None) -> str:
-    """Return the report on a whole run."""
+def render_report(
+    findings: Findings, budget: Budget | None = None, *, whole_texts: bool = False
+) -> str:
+    """Return the report on a run. Without *whole_texts* it quotes only around its pairs."""
     names = Names([*findings.suspect.documents, *findings.source.documents, *findings.control])
     methods = methods_paragraph(findings, names)
     warnings = (*findings.warnings, *findings.suspect.warnings, *findings.source.warnings)
     return _render(
         "report",
         findings=findings,
-        payload=build_payload(findings, names, methods, budget or Budget()),
+        payload=build_payload(findings, names, methods, budget or Budget(), whole_texts),
+        whole_texts=whole_texts,
         suspect_title=summary.title_of(findings.suspect, names),
         source_title=summary.title_of(findings.source, names),
         verdict=summary.overall_verdict(findings.sources),
@@ -44,7 +47,7 @@ def render_report(findings: Findings, budget: Budget | None = None) -> str:
 def render_pair(match: Match) -> str:
     """Return a page that explains one pair."""
     findings = Findings(Corpus((), (match.suspect,)), Corpus((), (match.source,)), (match,))
-    payload = build_payload(findings, Names(()), "", Budget())
+    payload = build_payload(findings, Names(()), "", Budget(), whole_texts=True)
     cited = bool(str(match.suspect.location) or str(match.source.location))
     return _render("pair", findings=findings, payload=payload, cited=cited)
 

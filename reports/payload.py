@@ -11,10 +11,12 @@ from quasiphrase.hybrid.core.findings import Findings, Match, Passage
 from quasiphrase.reports.breakdown import describe_terms
 from quasiphrase.reports.citations import Names, cautions, heading
 from quasiphrase.reports.evidence import Numbering, pack_analysis, pack_evidence
-from quasiphrase.reports.selection import Budget, Side, by_interest, choose_text
+from quasiphrase.reports.selection import Budget, Selection, Side
 
 SCORE_PLACES = 8
 """Scores and the bounds that they are compared with must be rounded alike."""
+_MOST_UNQUOTED = 2_000
+"""Up to this many, documents with no sentence in the page keep their place on the map."""
 
 
 @dataclass(frozen=True)
@@ -26,18 +28,16 @@ class Payload:
     explained: int
     sentences: int
     all_sentences: int
+    best: Sequence[Match]
+    """The pairs that stand out, for a browser that runs no script."""
 
 
-def build_payload(findings: Findings, names: Names, methods: str, budget: Budget) -> Payload:
-    """Pack as much of a run as *budget* allows."""
-    strong, weak = by_interest(findings)
-    wanted = (strong + weak)[: budget.pairs]
-    suspect = Side(chain(findings.suspect.sentences, (match.suspect for match in wanted)))
-    matched = (sentence for match in wanted for sentence in (match.source, *match.also_at))
-    source = Side(chain(findings.source.sentences, matched))
-    choose_text(suspect, source, wanted, budget.text_bytes)
-    held = [m for m in wanted if suspect.holds(m.suspect) and source.holds(m.source)]
-
+def build_payload(
+    findings: Findings, names: Names, methods: str, budget: Budget, whole_texts: bool = False
+) -> Payload:
+    """Pack the pairs that the page lists, with their context or with the *whole_texts*."""
+    selection = Selection(findings, budget, whole_texts)
+    suspect, source, held = selection.suspect, selection.source, selection.matches
     packer = _Packer(findings, names, suspect, source, held)
     parts = {
         "sides": _json(packer.sides),
@@ -46,10 +46,11 @@ def build_payload(findings: Findings, names: Names, methods: str, budget: Budget
         "terms": _json(packer.terms),
         "chance": _json(_chance(findings)),
         "methods": _json(methods),
+        "withheld": _json(0 if whole_texts else len(findings.matches) - len(held)),
     }
     room = budget.data_bytes - sum(map(_size, parts.values()))
-    more = max(budget.weak_explained, int(budget.weak_share * len(held)))
-    evidence = packer.explain(held[: len(strong) + more], room)
+    more = max(budget.weak_explained, int(budget.weak_share * len(findings.matches)))
+    evidence = packer.explain(held[: selection.standing_out + more], room)
     parts["evidence"] = f"[{','.join(evidence)}]"
     parts["analyses"] = f"[{','.join(_object(side) for side in packer.analyses)}]"
     parts["strings"] = _json(list(packer.strings))
@@ -59,6 +60,7 @@ def build_payload(findings: Findings, names: Names, methods: str, budget: Budget
         explained=len(evidence),
         sentences=len(suspect.chosen) + len(source.chosen),
         all_sentences=len(suspect.known) + len(source.known),
+        best=held[: selection.standing_out],
     )
 
 
@@ -121,22 +123,22 @@ class _Packer:
         return self._number(0, match.suspect), self._number(1, match.source)
 
     def _side(self, corpus: Corpus, side: Side) -> dict[str, Any]:
-        lengths: dict[str, int] = {}
-        for sentence in side.known.values():
-            lengths[sentence.document] = max(
-                lengths.get(sentence.document, 0), sentence.position + 1
-            )
         chosen = [place for place in side.known if place in side.chosen]
         self._numbers.append({place: number for number, place in enumerate(chosen)})
+        quoted = {name for name, _ in chosen}
+        few = len(side.lengths) <= _MOST_UNQUOTED
         documents: Numbering[str] = Numbering()
-        sentences = [self._sentence(side.chosen[place], documents) for place in chosen]
+        for name in side.lengths:
+            if few or name in quoted:
+                documents[name] = len(documents)
         described = {document.name: document for document in corpus.documents}
         return {
-            "sentences": sentences,
+            "sentences": [self._sentence(side.chosen[place], documents) for place in chosen],
             "documents": [
-                self._document(described.get(name) or Document(name, ""), lengths[name])
+                self._document(described.get(name) or Document(name, ""), side.lengths[name])
                 for name in documents
             ],
+            "checksums": list(dict.fromkeys(filter(None, map(_checksum, corpus.documents)))),
         }
 
     def _sentence(self, sentence: Sentence, documents: Numbering[str]) -> list[Any]:
@@ -163,8 +165,14 @@ class _Packer:
             document.title,
             document.date,
             document.translator,
+            _checksum(document),
         )
         return [name, length, document.language, *(self.strings[fact or ""] for fact in facts)]
+
+
+def _checksum(document: Document) -> str:
+    """Enough to tell whose a decision is. The prefix keeps a spreadsheet from seeing a number."""
+    return f"sha256:{document.checksum[:12]}" if document.checksum else ""
 
 
 def _chance(findings: Findings) -> dict[str, Any] | None:

@@ -1,12 +1,16 @@
-"""What goes into the page, so that it stays small however large the run."""
+"""What goes into the page: what it shows and no more, since a report gets passed on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from quasiphrase.data.document import Sentence
 from quasiphrase.hybrid.core.findings import Findings, Match
 
-CONTEXT_STEPS = (-1, 1)
+MARGIN = 2
+"""The sentences on each side of a pair or passage, as passages.js sets them side by side."""
+WEAK_MARGIN = 1
 _BYTES_BESIDE_TEXT = 45
 
 
@@ -22,27 +26,8 @@ class Budget:
     """Pairs that do not stand out from chance, and still come with their evidence."""
     weak_share: float = 0.05
     """A long run can spare the time to explain more: this share of all its pairs."""
-
-
-def by_interest(findings: Findings) -> tuple[list[Match], list[Match]]:
-    """Split the matches into those that stand out and the rest, each most wanted first.
-
-    After the very best come the pairs with least wording in common: a near copy needs
-    no explaining.
-    """
-    threshold = findings.chance.threshold if findings.chance else None
-    chained = {id(match) for passage in findings.passages for match in passage.matches}
-    strong: list[Match] = []
-    weak: list[Match] = []
-    weak_runners_up: list[Match] = []
-    for match in findings.matches:
-        reaches = threshold is not None and match.score >= threshold
-        if id(match) in chained or (reaches and match.rank == 1):
-            strong.append(match)
-        else:
-            (weak if reaches or match.rank == 1 else weak_runners_up).append(match)
-    best, others = strong[:200], strong[200:]
-    return best + sorted(others, key=lambda match: match.comparison.wording), weak + weak_runners_up
+    weak_text_share: float = 0.1
+    """The share of a source's sentences that may be quoted for pairs that do not stand out."""
 
 
 class Side:
@@ -52,40 +37,112 @@ class Side:
         self.known = {_place(sentence): sentence for sentence in sentences}
         self._by_position = {(s.document, s.position): s for s in self.known.values()}
         self.chosen: dict[tuple[str, int], Sentence] = {}
+        self.lengths: Counter[str] = Counter()
+        for document, position in self._by_position:
+            self.lengths[document] = max(self.lengths[document], position + 1)
 
-    def holds(self, sentence: Sentence) -> bool:
-        """Whether *sentence* has been chosen."""
-        return _place(sentence) in self.chosen
+    def missing(self, sentences: Sequence[Sentence], margin: int) -> list[Sentence]:
+        """Return what is not yet chosen of the stretch that *sentences* span, with its margins."""
+        positions = [sentence.position for sentence in sentences]
+        stretch = range(min(positions) - margin, max(positions) + margin + 1)
+        around = (self._by_position.get((sentences[0].document, each)) for each in stretch)
+        wanted = {_place(each): each for each in (*sentences, *around) if each}
+        return [sentence for place, sentence in wanted.items() if place not in self.chosen]
 
     def choose(self, sentences: Iterable[Sentence]) -> int:
         """Add sentences to the page, and return about how many bytes that takes."""
-        size = 0
-        for sentence in sentences:
-            if (place := _place(sentence)) not in self.chosen:
-                self.chosen[place] = sentence
-                size += len(sentence.text.encode("utf-8", "replace")) + _BYTES_BESIDE_TEXT
-        return size
-
-    def with_context(self, sentence: Sentence) -> Iterator[Sentence]:
-        """Yield a sentence and its neighbours."""
-        yield sentence
-        for step in CONTEXT_STEPS:
-            if neighbour := self._by_position.get((sentence.document, sentence.position + step)):
-                yield neighbour
+        new = {_place(each): each for each in sentences if _place(each) not in self.chosen}
+        self.chosen.update(new)
+        return _size(new.values())
 
 
-def choose_text(suspect: Side, source: Side, matches: Sequence[Match], budget: int) -> None:
-    """Take every sentence if all fit, or else those of *matches*, in order, while they fit."""
-    sides = (suspect, source)
-    if sum(side.choose(side.known.values()) for side in sides) <= budget:
-        return
-    for side in sides:
-        side.chosen.clear()
-    for match in matches:
-        budget -= suspect.choose(suspect.with_context(match.suspect))
-        budget -= source.choose([*source.with_context(match.source), *match.also_at])
-        if budget <= 0:
+class Selection:
+    """The pairs of one page, most wanted first, and the sentences that they need."""
+
+    def __init__(self, findings: Findings, budget: Budget, whole_texts: bool = False) -> None:
+        matches = findings.matches
+        self.suspect = Side(chain(findings.suspect.sentences, (each.suspect for each in matches)))
+        matched = (sentence for each in matches for sentence in (each.source, *each.also_at))
+        self.source = Side(chain(findings.source.sentences, matched))
+        self.matches: list[Match] = []
+        self._budget = budget
+        self._room = budget.text_bytes
+        sides = (self.suspect, self.source)
+        if whole_texts and sum(_size(side.known.values()) for side in sides) <= self._room:
+            for side in sides:
+                side.choose(side.known.values())
+
+        strong, runners_up, weak = _by_interest(findings)
+        runs = {id(match): p.matches for p in findings.passages for match in p.matches}
+        for match in strong:
+            # The first pair of a passage to be taken brings the text of all of it.
+            run = runs.get(id(match), (match,))
+            for member in run:
+                runs.pop(id(member), None)
+            self._take(match, MARGIN, run)
+        self.standing_out = len(self.matches)
+        quoted = {match.source.document for match in self.matches}
+        quoted.update(verdict.document for verdict in findings.sources if verdict.related)
+        for match in runners_up:
+            if whole_texts or match.source.document in quoted:
+                self._take(match, WEAK_MARGIN)
+        if whole_texts:
+            for match in weak:
+                self._take(match, WEAK_MARGIN)
+        else:
+            self._take_a_few(weak, quoted)
+
+    def _take_a_few(self, weak: Sequence[Match], sources: set[str]) -> None:
+        """Take the best weak pairs, from no documents but those with a pair that stands out."""
+        suspects = {match.suspect.document for match in self.matches}
+        answered = {_place(match.suspect) for match in self.matches}
+        share = self._budget.weak_text_share
+        allowed = {name: share * self.source.lengths[name] for name in sources}
+        for match in weak:
+            source = match.source.document
+            if source not in sources or (suspects and match.suspect.document not in suspects):
+                continue
+            # Without the best match beside it, a runner-up would pass for the best.
+            if match.rank > 1 and _place(match.suspect) not in answered:
+                continue
+            if (cost := len(self.source.missing((match.source,), WEAK_MARGIN))) <= allowed[source]:
+                allowed[source] -= cost
+                answered.add(_place(match.suspect))
+                self._take(match, WEAK_MARGIN)
+
+    def _take(self, match: Match, margin: int, run: Sequence[Match] = ()) -> None:
+        if self._room <= 0 or len(self.matches) >= self._budget.pairs:
             return
+        self.matches.append(match)
+        run = run or (match,)
+        self._room -= self.suspect.choose(self.suspect.missing([m.suspect for m in run], margin))
+        self._room -= self.source.choose(self.source.missing([m.source for m in run], margin))
+        self._room -= self.source.choose(match.also_at)
+
+
+def _by_interest(findings: Findings) -> tuple[list[Match], list[Match], list[Match]]:
+    """Return the matches that stand out, runners-up as strong, and the rest, most wanted first.
+
+    After the very best come the pairs with least wording in common: a near copy needs
+    no explaining.
+    """
+    threshold = findings.chance.threshold if findings.chance else 0.0
+    chained = {id(match) for passage in findings.passages for match in passage.matches}
+    strong: list[Match] = []
+    runners_up: list[Match] = []
+    weak: list[Match] = []
+    for match in findings.matches:
+        reaches = threshold is not None and match.score >= threshold
+        if id(match) in chained or (reaches and match.rank == 1):
+            strong.append(match)
+        else:
+            (runners_up if reaches and findings.chance else weak).append(match)
+    others = sorted(strong[200:], key=lambda match: match.comparison.wording)
+    return strong[:200] + others, runners_up, sorted(weak, key=lambda match: match.rank > 1)
+
+
+def _size(sentences: Iterable[Sentence]) -> int:
+    return sum(len(s.text.encode("utf-8", "replace")) + _BYTES_BESIDE_TEXT for s in sentences)
 
 
 def _place(sentence: Sentence) -> tuple[str, int]:

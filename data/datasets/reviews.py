@@ -9,9 +9,9 @@ from quasiphrase.data.readers.content import StrPath
 from quasiphrase.errors import InputError
 
 
-def read_reviews(path: StrPath) -> Dataset:
+def read_reviews(path: StrPath, encoding: str | None = None) -> Dataset:
     """Read the pairs that have a verdict, a grade or both. Each side has its commonest language."""
-    decided = [decision for decision in read_decisions(path) if decision.target is not None]
+    decided = [one for one in read_decisions(path, encoding) if one.target is not None]
     if not decided:
         raise InputError("no pair has a verdict or a grade", path)
     pairs = tuple(

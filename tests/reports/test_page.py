@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from rich.console import Console
 from sample_findings import corpus_of, match_of, sample_findings
 
-from quasiphrase.data.document import Document
-from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.data.document import Corpus, Document
+from quasiphrase.hybrid.core.findings import Chance, Findings
 from quasiphrase.reports import bundle
 from quasiphrase.reports.breakdown import Term, hundredths
 from quasiphrase.reports.citations import Names, without_folders
@@ -63,7 +63,7 @@ def test_text_that_is_no_path_is_left_alone(text):
 @given(st.text(min_size=1) | st.sampled_from(["</script>", "<!--<script>", "\u2028"]))
 def test_any_text_reaches_the_page_unchanged_and_cannot_end_its_element(text):
     corpus = corpus_of("a.txt", (text,))
-    data = build_payload(Findings(corpus, corpus, ()), Names(()), "", Budget()).json
+    data = build_payload(Findings(corpus, corpus, ()), Names(()), "", Budget(), True).json
     assert "<" not in data
     assert json.loads(data)["sides"][0]["sentences"][0][0] == text
 
@@ -83,7 +83,7 @@ def test_a_large_run_keeps_to_its_budget_and_says_what_it_leaves_out():
     )
     ends = list(zip(suspect.sentences, source.sentences, strict=True))[::4]
     matches = tuple(match_of(*pair, score=0.9 - n / 200) for n, pair in enumerate(ends))
-    budget = Budget(text_bytes=20_000, data_bytes=30_000)
+    budget = Budget(text_bytes=20_000, data_bytes=24_000)
     page = render_report(Findings(suspect, source, matches), budget)
     data = json.loads(data_of(page))
     assert len(data_of(page).encode()) < 1.05 * budget.data_bytes
@@ -93,6 +93,45 @@ def test_a_large_run_keeps_to_its_budget_and_says_what_it_leaves_out():
     assert f"It lists {len(data['pairs'])} of the 100 pairs" in words
     assert f"score bars of {len(data['evidence'])} of them" in words
     assert "of the 800 sentences" in words
+
+
+def shelf_run(threshold):
+    """One strong pair and many weak ones in a book, and only weak ones in a diary."""
+    suspect, book, diary = (
+        corpus_of(f"{name}.txt", tuple(f"Line {name}{number}x here." for number in range(100)))
+        for name in ("essay", "book", "diary")
+    )
+    matches = [match_of(suspect.sentences[50], book.sentences[50], 0.9)]
+    matches.append(match_of(suspect.sentences[50], diary.sentences[50], 0.6, rank=2))
+    for n in range(0, 40, 4):
+        matches.append(match_of(suspect.sentences[n], diary.sentences[n], 0.3))
+        matches.append(match_of(suspect.sentences[n + 1], book.sentences[n + 1], 0.2))
+    shelf = Corpus(book.documents + diary.documents, book.sentences + diary.sentences)
+    return Findings(suspect, shelf, tuple(matches), chance=Chance("", (), threshold))
+
+
+def quoted(page, name):
+    return sorted({int(number) for number in re.findall(rf"{name}(\d+)x", page)})
+
+
+def test_the_page_quotes_only_around_its_pairs_and_nothing_of_other_sources():
+    page = render_report(shelf_run(0.5))
+    assert quoted(page, "diary") == []
+    # The strong pair with its margins, and weak pairs up to a tenth of the book.
+    assert quoted(page, "book") == [0, 1, 2, 4, 5, 6, 8, 9, 10, 48, 49, 50, 51, 52]
+    assert quoted(page, "essay") == quoted(page, "book")
+    assert "--whole-texts" in page
+
+
+def test_where_nothing_stands_out_nothing_is_quoted():
+    assert not re.search(r"(essay|book|diary)\d", render_report(shelf_run(None)))
+
+
+def test_whole_texts_are_a_choice_that_the_page_owns_up_to():
+    page = render_report(shelf_run(0.5), whole_texts=True)
+    assert quoted(page, "diary") == quoted(page, "book") == list(range(100))
+    assert len(json.loads(data_of(page))["pairs"]) == 22
+    assert "passing it on passes on the texts" in page
 
 
 def test_the_methods_state_the_options_that_limit_what_is_found():

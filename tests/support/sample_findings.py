@@ -57,14 +57,14 @@ PAIRS = (
 )
 
 
-def corpus_of(name, texts, **facts):
+def corpus_of(name, texts, checksum="ab12" * 16, **facts):
     sentences, start = [], 0
     for position, text in enumerate(texts):
         place = Location("Chapter I", None, position + 1)
         end = start + len(text)
         sentences.append(Sentence(name, start, end, text, text, "en", position, location=place))
         start = end + 1
-    document = Document(name, "\n".join(texts), path=name, checksum="ab12" * 16, **facts)
+    document = Document(name, "\n".join(texts), path=name, checksum=checksum, **facts)
     return Corpus((document,), tuple(sentences))
 
 

@@ -1,7 +1,8 @@
 // The dialog that joins two sentences which the search did not.
 
+import { pairOf } from "./attach.js";
 import { SIDES, SIDE_NAMES, neighbour, searchable, sides } from "./data.js";
-import { decide, pairOf } from "./decisions.js";
+import { decide } from "./decisions.js";
 import { byId, html } from "./dom.js";
 import { folded, grouped } from "./format.js";
 import { applyFilters } from "./filters.js";

@@ -31,7 +31,10 @@ function contextText(sentence, step) {
 }
 
 function figures(pair) {
-  if (pair.score === undefined) return html("p", { class: "figures" }, tag("added in review"));
+  if (pair.score === undefined) {
+    const origin = pair.earlier?.score ? "from an earlier run" : "added in review";
+    return html("p", { class: "figures" }, tag(pair.doubtful ? "on another version of the texts" : origin));
+  }
   return html("p", { class: "figures" },
     html("strong", { class: "score", title: "Score" }, scoreText(pair.score)),
     html("span", {}, `wording ${pair.wording.toFixed(2)}`),
@@ -91,7 +94,7 @@ export function openCard(card, pair) {
   const evidence = evidenceOf(pair);
   if (!evidence) {
     const reason = pair.score === undefined
-      ? "The search did not list this pair."
+      ? "This page does not list this pair among its matches."
       : "The evidence for this pair is left out, to keep the page small.";
     panel.append(html("p", { class: "aside" }, reason, " To see why it matches, give both sentences to ",
       html("code", {}, "quasiphrase compare --html"), "."));

@@ -17,7 +17,7 @@ export function writeCsv(columns, records) {
   return `\ufeff${[columns.join(","), ...lines].join("\r\n")}\r\n`;
 }
 
-/** Rows of cells, each row with the line that it starts on. */
+/** Rows of cells, each with the line that it starts on, and whether a quotation in it stays `open`. */
 export function parseCsv(text, separator) {
   const quoted = `"((?:[^"]|"")*)"(?=[${separator}\\r\\n]|$)`;
   const cell = new RegExp(`(?:${quoted}|([^${separator}\\r\\n]*))(${separator}|\\r\\n?|\\n|$)`, "g");
@@ -25,6 +25,7 @@ export function parseCsv(text, separator) {
   let line = 1;
   for (const [whole, inQuotes, bare, ending] of text.matchAll(cell)) {
     rows.at(-1).cells.push((bare ?? inQuotes.replaceAll('""', '"')).trim());
+    if (bare?.startsWith('"')) rows.at(-1).open = true;
     line += whole.match(/\r\n?|\n/g)?.length ?? 0;
     if (!ending) break;
     if (ending !== separator) rows.push({ line, cells: [] });

@@ -11,6 +11,8 @@ export const SIDES = [0, 1];
 export const SIDE_NAMES = ["suspect", "source"];
 export const terms = packed.terms.map(([name, topic, label, about]) => ({ name, topic, label, about }));
 export const methods = packed.methods;
+/** How many pairs were left out so that the page would not give away the texts. */
+export const withheld = packed.withheld;
 /** The lowest score shown at first: 0 if chance is unknown, and null if nothing stands out. */
 export const threshold = packed.chance ? packed.chance.threshold : 0;
 
@@ -22,8 +24,8 @@ function inGroups(values, size, unpack) {
 
 function unpackSide(side) {
   const documents = side.documents.map(([name, length, language, ...facts]) => {
-    const [heading, author, title, date, translator] = facts.map(stringAt);
-    return { name, length, language, heading, author, title, date, translator, sentences: [] };
+    const [heading, author, title, date, translator, checksum] = facts.map(stringAt);
+    return { name, length, language, heading, author, title, date, translator, checksum, sentences: [] };
   });
   const sentences = side.sentences.map((row, index) => {
     const [text, number, position, start, chapter, line, page, caution] = row;
@@ -33,7 +35,7 @@ function unpackSide(side) {
     sentence.caution = stringAt(caution);
     return (sentence.document.sentences[position] = sentence);
   });
-  return { documents, sentences };
+  return { documents, sentences, checksums: new Set(side.checksums) };
 }
 
 export const sides = packed.sides.map(unpackSide);
@@ -60,8 +62,9 @@ export const neighbour = (sentence, step) => sentence.document.sentences[sentenc
 
 export const searchable = (sentence) => (sentence.folded ??= folded(sentence.text));
 
-export function locationOf({ chapter, page, line }) {
-  return [chapter, page && `p. ${page}`, line && `line ${line}`].filter(Boolean).join(", ");
+/** A sentence rebuilt from a decision has its `location` in words already. */
+export function locationOf({ location, chapter, page, line }) {
+  return location ?? [chapter, page && `p. ${page}`, line && `line ${line}`].filter(Boolean).join(", ");
 }
 
 function unpackGraph([root, nodes, edges, attributes], tokens) {

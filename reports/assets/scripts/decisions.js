@@ -1,184 +1,116 @@
-// Review decisions: kept in the browser, and attached to sentences by their words.
-// A record has the columns of the exported table (see exchange.js).
+// Review decisions: making them, and taking them back.
+// A cleared decision stays in the store as a blank, so that an older export cannot bring it back.
 
-import { SIDES, SIDE_NAMES, locationOf, pairs, searchable, sides } from "./data.js";
+import { describePair, inOrder, isOnTheseFiles, pairsOfRecords } from "./attach.js";
 import { announce } from "./dom.js";
-import { folded, oneLine } from "./format.js";
+import { DECISION_FORMAT, allStored, readStored, storageKey, writeStored } from "./store.js";
 
-export const DECISION_FORMAT = "quasiphrase-decisions/1";
-const STORAGE_PREFIX = `${DECISION_FORMAT} `;
+export const DECISION_FIELDS = ["verdict", "grade", "note"];
+const UNDECIDED = { verdict: "", grade: "", note: "" };
 
 export const decisionEvents = new EventTarget();
-/** Pairs that a reader joined, or that an earlier run listed and this one does not. */
-export const addedPairs = [];
 
-const recordOfPair = new Map();
-const storageKeysOfPair = new Map();
-/** Decisions on these documents whose sentences this page does not hold, by storage key. */
-const detached = new Map();
+const decisions = new Map();
+/** Where a pair's decision was stored when the page last looked. An edit of the text moves it. */
+const keysOfPair = new Map();
 const undoStack = [];
-const lookups = { pairs: null, sentences: null };
 
-const endsKey = (ends) => `${ends[0].index} ${ends[1].index}`;
-const isBlank = ({ verdict, grade, note }) => !verdict && !grade && !note;
+export const isBlank = (decision) => DECISION_FIELDS.every((name) => !decision[name]);
+export const decisionOf = (pair) => decisions.get(pair) ?? UNDECIDED;
+export const isDecided = (pair) => !isBlank(decisionOf(pair));
 
-/** Short, since a browser gives all local files about 5 MB between them. */
-function storageKey(record) {
-  const digest = (text) => [...folded(text)].reduce((sum, letter) => (31 * sum + letter.codePointAt(0)) | 0, 0);
-  const place = (name) => [record[`${name}_document`], record[`${name}_start`], digest(record[`${name}_text`])];
-  return STORAGE_PREFIX + JSON.stringify(SIDE_NAMES.map(place));
+const decisionIn = ({ verdict, grade, note, saved }) => ({ verdict, grade, note, saved });
+const byAge = (a, b) => (a.saved ?? 0) - (b.saved ?? 0);
+const notify = (type = "change") => decisionEvents.dispatchEvent(new Event(type));
+
+export const recordOf = (pair) => ({ format: DECISION_FORMAT, ...describePair(pair), ...decisionOf(pair) });
+
+/** Ask the store, since another tab may have written without this one having heard yet. */
+function latest(pair) {
+  const keys = [...(keysOfPair.get(pair) ?? []), storageKey(describePair(pair))];
+  const record = keys.map(readStored).filter(Boolean).sort(byAge).at(-1);
+  if (record) return decisionIn(record);
+  return keysOfPair.has(pair) ? UNDECIDED : decisionOf(pair);
 }
 
-/** Return false, having said so, if the browser refuses its storage or has filled it. */
-function useStorage(action) {
-  try {
-    action(localStorage);
-    return true;
-  } catch (error) {
-    if (!(error instanceof DOMException)) throw error;
-    announce("This browser cannot keep decisions. Export them before you close the page.");
-    return false;
-  }
-}
-
-function listedPair(ends) {
-  lookups.pairs ??= new Map(pairs.map((pair) => [endsKey(pair.ends), pair]));
-  return lookups.pairs.get(endsKey(ends));
-}
-
-/** The pair of two sentences, which is added if the search did not list it. */
-export function pairOf(ends) {
-  if (!listedPair(ends)) {
-    addedPairs.push({ ends, elsewhere: [] });
-    lookups.pairs.set(endsKey(ends), addedPairs.at(-1));
-  }
-  return listedPair(ends);
-}
-
-function sentencesByWords({ sentences }) {
-  const found = new Map();
-  for (const sentence of sentences) {
-    const words = searchable(sentence);
-    if (!found.has(words)) found.set(words, []);
-    found.get(words).push(sentence);
-  }
-  return found;
-}
-
-/** The sentences with the record's words, the nearest in a document of its name first. */
-function findSentences(record, side) {
-  const field = (name) => record[`${SIDE_NAMES[side]}_${name}`];
-  lookups.sentences ??= sides.map(sentencesByWords);
-  const distance = (sentence) =>
-    (sentence.document.name === field("document") ? 0 : 1e12) +
-    Math.abs(sentence.start - (Number(field("start")) || 0));
-  const candidates = lookups.sentences[side].get(folded(field("text"))) ?? [];
-  return [...candidates].sort((a, b) => distance(a) - distance(b));
-}
-
-function describePair(pair) {
-  const record = { format: DECISION_FORMAT };
-  for (const name of ["score", "wording", "fdr"]) record[name] = String(pair[name] ?? "");
-  pair.ends.forEach((sentence, side) => {
-    const { name, author, title, translator, date, language } = sentence.document;
-    const facts = {
-      text: oneLine(sentence.text), document: name, author, title, translator, date, language,
-      location: [locationOf(sentence), sentence.caution].filter(Boolean).join(", "),
-      start: sentence.start, end: sentence.start + Array.from(sentence.text).length,
-    };
-    for (const [fact, value] of Object.entries(facts)) record[`${SIDE_NAMES[side]}_${fact}`] = String(value);
-  });
-  return record;
-}
-
-export const decisionOf = (pair) => recordOfPair.get(pair) ?? { verdict: "", grade: "", note: "" };
-
-function keep(pair, { verdict, grade, note }) {
-  const record = { ...describePair(pair), verdict, grade, note, saved: Date.now() };
+function keep(pair, decision) {
+  decisions.set(pair, decision);
+  const record = recordOf(pair);
   const key = storageKey(record);
-  const stale = (storageKeysOfPair.get(pair) ?? []).filter((each) => each !== key);
-  storageKeysOfPair.set(pair, [key]);
-  if (isBlank(record)) recordOfPair.delete(pair);
-  else recordOfPair.set(pair, record);
-  return useStorage((storage) => {
-    if (isBlank(record)) storage.removeItem(key);
-    else storage.setItem(key, JSON.stringify(record));
-    for (const each of stale) storage.removeItem(each);
-  });
+  if (writeStored(key, isBlank(decision) && !decision.saved ? null : record)) {
+    for (const stale of keysOfPair.get(pair) ?? []) if (stale !== key) writeStored(stale, null);
+  }
+  keysOfPair.set(pair, [key]);
 }
 
-const notify = (pair) => decisionEvents.dispatchEvent(new CustomEvent("change", { detail: pair }));
+/** Later than the decision that it replaces, even if that came from a machine whose clock is ahead. */
+export const timeAfter = (decision) => Math.max(Date.now(), (decision.saved ?? 0) + 1);
 
 export function decide(pair, change) {
+  const before = latest(pair);
+  const after = { ...before, ...change, saved: timeAfter(before) };
+  const typing = Object.keys(change).join() === "note";
   const last = undoStack.at(-1);
-  const stillTyping = "note" in change && last?.pair === pair && last.typing;
-  if (!stillTyping) undoStack.push({ pair, before: decisionOf(pair), typing: "note" in change });
-  keep(pair, { ...decisionOf(pair), ...change });
-  notify(pair);
+  if (typing && last?.typing && last.pair === pair && last.steps[0].after.saved === before.saved) last.steps[0].after = after;
+  else undoStack.push({ pair, typing, steps: [{ pair, before, after }] });
+  keep(pair, after);
+  notify();
 }
 
-/** Take back the last decision, and return its pair. */
-export function undoDecision() {
+/** Clear the verdict, the grade and the note. An added pair goes with them. */
+export function clearDecision(pair) {
+  announce(`${pair.score === undefined ? "Pair removed" : "Decision cleared"}. Press u to undo.`);
+  if (isDecided(pair)) decide(pair, UNDECIDED);
+  notify("clear");
+}
+
+/** Replace the decisions of several pairs, as one step to undo. */
+export function decideAll(changes) {
+  const steps = changes.map(({ pair, after }) => ({ pair, before: latest(pair), after }));
+  undoStack.push({ steps });
+  for (const { pair, after } of steps) keep(pair, after);
+  notify();
+}
+
+/**
+ * Take back the last step, but for what another tab has changed since. Return its `pair`, unless
+ * it was an import, and whether anything was `spared`.
+ */
+export function undoLast() {
   const last = undoStack.pop();
   if (!last) return null;
-  keep(last.pair, last.before);
-  notify(last.pair);
-  return last.pair;
-}
-
-function pairOfRecord(record) {
-  const [[suspect], sources] = SIDES.map((side) => findSentences(record, side));
-  if (!suspect || !sources.length) return null;
-  // A run lists a repeated source sentence at one of its places, and not always the same one.
-  const listed = sources.map((source) => listedPair([suspect, source])).find(Boolean);
-  return listed ?? pairOf([suspect, sources[0]]);
-}
-
-/** Take in records from a file. Those whose sentences are not here are kept for the next export. */
-export function importDecisions(records) {
-  const outcome = { attached: 0, stored: true };
-  for (const record of records.filter((each) => !isBlank(each))) {
-    const pair = pairOfRecord(record);
-    if (pair) outcome.attached += 1;
-    else detached.set(storageKey(record), record);
-    const stored = pair
-      ? keep(pair, record)
-      : useStorage((storage) => storage.setItem(storageKey(record), JSON.stringify(record)));
-    outcome.stored &&= stored;
+  let spared = false;
+  for (const { pair, before, after } of last.steps) {
+    const now = latest(pair);
+    const untouched = DECISION_FIELDS.filter((name) => now[name] === after[name]);
+    const changedSince = untouched.length < DECISION_FIELDS.length;
+    const restored = Object.fromEntries(untouched.map((name) => [name, before[name]]));
+    // An undone import leaves no trace, while an undone decision is itself the newest decision.
+    keep(pair, last.pair || changedSince ? { ...now, ...restored, saved: timeAfter(now) } : before);
+    spared ||= changedSince;
   }
-  notify(null);
-  return { ...outcome, detached: detached.size };
+  notify();
+  notify("clear");
+  return { pair: last.pair, spared };
 }
 
-/** Every report in this browser shares the store, so only decisions on these texts are taken. */
+/** Take from the shared store what is about these texts. Those made on these very files win. */
 export function loadDecisions() {
-  const stored = [];
-  useStorage((storage) => {
-    for (const key of Object.keys(storage).filter((each) => each.startsWith(STORAGE_PREFIX))) {
-      stored.push([key, JSON.parse(storage.getItem(key))]);
-    }
-  });
-  const names = sides.map((side) => new Set(side.documents.map((each) => each.name)));
-  const concernsThisRun = (record) =>
-    SIDES.every((side) => names[side].has(record[`${SIDE_NAMES[side]}_document`]));
-  for (const collection of [recordOfPair, storageKeysOfPair, detached]) collection.clear();
-  for (const [key, record] of stored.sort((a, b) => (a[1].saved ?? 0) - (b[1].saved ?? 0))) {
-    const pair = pairOfRecord(record);
-    if (pair) {
-      recordOfPair.set(pair, { ...record, ...describePair(pair) });
-      storageKeysOfPair.set(pair, [...(storageKeysOfPair.get(pair) ?? []), key]);
-    } else if (concernsThisRun(record)) {
-      detached.set(key, record);
-    }
+  const stored = allStored();
+  const found = pairsOfRecords(stored.map(([, record]) => record));
+  const ours = stored
+    .map(([key, record], row) => ({ key, record, pair: found[row], own: isOnTheseFiles(record) }))
+    .filter(({ pair }) => pair)
+    .sort((a, b) => a.own - b.own || byAge(a.record, b.record));
+  decisions.clear();
+  keysOfPair.clear();
+  for (const { key, record, pair, own } of ours) {
+    decisions.set(pair, decisionIn(record));
+    if (own) keysOfPair.set(pair, [...(keysOfPair.get(pair) ?? []), key]);
   }
-  notify(null);
+  notify();
 }
 
-/** All decisions, in the suspect's order, and then those that have lost their sentences. */
-export function allDecisions() {
-  const inOrder = [...recordOfPair].sort(([a], [b]) =>
-    a.ends[0].index - b.ends[0].index || a.ends[1].index - b.ends[1].index);
-  return [...inOrder.map(([, record]) => record), ...detached.values()];
-}
-
-export const detachedCount = () => detached.size;
+/** In the suspect's order. */
+export const decidedPairs = () =>
+  [...decisions.keys()].filter(isDecided).sort((a, b) => inOrder(a.ends[0], b.ends[0]) || inOrder(a.ends[1], b.ends[1]));

@@ -1,7 +1,8 @@
 // Which pairs are shown. The list, the map and the plot all follow one selection.
 
 import { SIDES, SIDE_NAMES, pairs, searchable, sides, threshold } from "./data.js";
-import { addedPairs, decisionOf } from "./decisions.js";
+import { addedPairs, inOrder } from "./attach.js";
+import { decisionOf, isDecided } from "./decisions.js";
 import { byId, html } from "./dom.js";
 import { folded, shortened } from "./format.js";
 
@@ -13,8 +14,8 @@ const filterForm = byId("filters");
 const ORDERS = {
   score: () => 0,
   wording: (a, b) => (a.wording ?? -1) - (b.wording ?? -1),
-  suspect: (a, b) => a.ends[0].index - b.ends[0].index,
-  source: (a, b) => a.ends[1].index - b.ends[1].index,
+  suspect: (a, b) => inOrder(a.ends[0], b.ends[0]),
+  source: (a, b) => inOrder(a.ends[1], b.ends[1]),
 };
 
 function textTest(query) {
@@ -26,7 +27,7 @@ function textTest(query) {
 function choosePool(fields) {
   const hasText = textTest(fields.text.value);
   const [suspect, source] = selection.documents;
-  const candidates = [...addedPairs.filter((pair) => decisionOf(pair).saved), ...pairs].filter((pair) =>
+  const candidates = [...addedPairs.filter(isDecided), ...pairs].filter((pair) =>
     (!suspect || pair.ends[0].document === suspect) &&
     (!source || [pair.ends[1], ...pair.elsewhere].some((end) => end.document === source)) &&
     !(fields.bodyOnly.checked && pair.ends.some((end) => end.caution)) &&
@@ -36,12 +37,13 @@ function choosePool(fields) {
   return candidates.filter((pair) => {
     const isBest = pair.score !== undefined && !answered.has(pair.ends[0]);
     if (isBest) answered.add(pair.ends[0]);
-    return isBest || decisionOf(pair).saved;
+    return isBest || isDecided(pair);
   });
 }
 
 function passes(pair, review) {
   const { verdict } = decisionOf(pair);
+  if (pair.doubtful || review === "doubtful") return pair.doubtful && review === "doubtful";
   // A list of one's own decisions is whole, however weak the pairs.
   if (review === "accepted" || review === "rejected") return verdict === review;
   if (review === "open" && verdict) return false;
@@ -68,7 +70,7 @@ export function setBounds(bounds) {
 
 /** Return false if the page holds no sentence of that document. */
 export function chooseSource(name) {
-  const index = sides[1].documents.findIndex((each) => each.name === name);
+  const index = sides[1].documents.findIndex((each) => each.name === name && each.sentences.length);
   if (index < 0) return false;
   filterForm.elements.source.value = index;
   applyFilters();
@@ -83,7 +85,9 @@ export function startFilters() {
   for (const side of SIDES) {
     const menu = filterForm.elements[SIDE_NAMES[side]];
     menu.parentElement.hidden = sides[side].documents.length < 2;
-    sides[side].documents.forEach(({ name }, value) => menu.append(html("option", { value }, shortened(name, 60))));
+    sides[side].documents.forEach(({ name, sentences }, value) => {
+      if (sentences.length) menu.append(html("option", { value }, shortened(name, 60)));
+    });
   }
   filterForm.addEventListener("input", ({ target }) => {
     const fallback = { score: 0, wording: 1 }[target.name];

@@ -1,9 +1,10 @@
 // Reviewing from the keyboard.
 
 import { askForPair } from "./add-pair.js";
-import { decide, undoDecision } from "./decisions.js";
+import { clearDecision, decide, isDecided, undoLast } from "./decisions.js";
 import { announce, byId } from "./dom.js";
-import { currentCard, currentPair, goToPair, moveBy, toggleEvidence } from "./list.js";
+import { applyFilters } from "./filters.js";
+import { currentCard, currentPair, goToPair, moveBy, toggleEvidence, turnToSight } from "./list.js";
 import { readPassageOf } from "./passages.js";
 import { GRADES } from "./review.js";
 
@@ -14,13 +15,13 @@ function judge(verdict) {
 }
 
 function undo() {
-  const pair = undoDecision();
-  if (pair) goToPair(pair);
-  else announce("Nothing to undo.");
+  const undone = undoLast();
+  if (!undone) return announce("Nothing to undo.");
+  const { pair, spared } = undone;
+  if (!pair) applyFilters();
+  else if (pair.score !== undefined || isDecided(pair)) goToPair(pair);
+  announce(`${pair ? "Undone." : "The import is undone."}${spared ? " What was changed since, in another tab, stays." : ""}`);
 }
-
-/** From the top of the page, the first step goes to the current pair and not past it. */
-const stepForward = () => moveBy(currentCard().getBoundingClientRect().top > innerHeight ? 0 : 1);
 
 const PAGE_KEYS = new Map([
   ["/", () => byId("filters").elements.text.focus()],
@@ -30,10 +31,11 @@ const PAGE_KEYS = new Map([
 ]);
 
 const PAIR_KEYS = new Map([
-  ["j", stepForward],
+  ["j", () => moveBy(1)],
   ["k", () => moveBy(-1)],
   ["a", () => judge("accepted")],
   ["r", () => judge("rejected")],
+  ["x", () => clearDecision(currentPair())],
   ["n", () => currentCard().querySelector(".note").focus()],
   ["e", toggleEvidence],
   ["p", () => readPassageOf(currentPair())],
@@ -52,13 +54,16 @@ function onKey(event) {
     else moveBy(0);
     return;
   }
-  const action = PAGE_KEYS.get(key.toLowerCase()) ?? (currentPair() && PAIR_KEYS.get(key.toLowerCase()));
+  const name = key.toLowerCase();
+  const action = PAGE_KEYS.get(name) ?? (currentPair() && PAIR_KEYS.get(name));
   if (!action) return;
   event.preventDefault();
-  action();
+  if (PAGE_KEYS.has(name) || !turnToSight() || "nep".includes(name)) action();
+  else if (!"jk".includes(name)) announce("The pair was out of sight. Press the key again to act on this one.");
 }
 
 export function startKeys() {
   document.addEventListener("keydown", onKey);
+  byId("undo").addEventListener("click", undo);
   byId("show-keys").addEventListener("click", PAGE_KEYS.get("?"));
 }

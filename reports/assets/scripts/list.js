@@ -1,14 +1,15 @@
 // The list of pairs, a page at a time, with one pair current.
 
 import { closeCard, openCard, pairCard } from "./card.js";
-import { threshold } from "./data.js";
-import { decisionEvents } from "./decisions.js";
+import { threshold, withheld } from "./data.js";
+import { decisionEvents, isDecided } from "./decisions.js";
 import { byId, html } from "./dom.js";
 import { filterEvents, selection, setBounds } from "./filters.js";
 import { counted, grouped, percent } from "./format.js";
 import { reviewControls, showDecision } from "./review.js";
 
 const PAGE_SIZE = 25;
+const LEAST_IN_SIGHT = 20;
 const list = { pairs: [], index: 0, page: -1, cards: new Map(), evidenceShown: true, readPassage: null };
 
 export const currentPair = () => list.pairs[list.index];
@@ -24,7 +25,7 @@ function listCard(pair, index) {
     makeCurrent(index);
     scrollBy(0, card.getBoundingClientRect().top - top);
   };
-  card.addEventListener("click", () => getSelection().isCollapsed && choose());
+  card.addEventListener("click", () => card.isConnected && getSelection().isCollapsed && choose());
   card.addEventListener("keyup", ({ key }) => key === "Tab" && choose());
   return card;
 }
@@ -60,6 +61,34 @@ export function moveBy(step) {
   currentCard()?.scrollIntoView();
 }
 
+/** Whether some of a card's two sentences can be read, below the bar at the top. */
+function isInSight(card) {
+  const bar = document.querySelector("nav").getBoundingClientRect().bottom;
+  return [...card.querySelectorAll(".sentences .cell")].some((cell) => {
+    const { top, bottom } = cell.getBoundingClientRect();
+    return Math.min(bottom, innerHeight) - Math.max(top, bar) > LEAST_IN_SIGHT;
+  });
+}
+
+/** If the current pair is out of sight, turn to one in sight or scroll back, and return true. */
+export function turnToSight() {
+  if (isInSight(currentCard())) return false;
+  const [seen] = [...list.cards].find(([, card]) => isInSight(card)) ?? [currentPair()];
+  goToPair(seen);
+  return true;
+}
+
+/** An added pair leaves the list with its decision. */
+function dropRemoved() {
+  const stays = (pair) => pair.score !== undefined || isDecided(pair);
+  if (list.pairs.every(stays)) return;
+  const index = list.pairs.slice(0, list.index).filter(stays).length;
+  selection.shown = selection.shown.filter(stays);
+  Object.assign(list, { pairs: list.pairs.filter(stays), page: -1 });
+  byId("count").replaceChildren(...countLine());
+  makeCurrent(index);
+}
+
 /** Go to a pair. One that the filters hide is put at the head of the list until they change. */
 export function goToPair(pair) {
   if (!list.pairs.includes(pair)) Object.assign(list, { pairs: [pair, ...list.pairs], page: -1 });
@@ -80,6 +109,7 @@ function countLine() {
     shown.length ? `${counted(shown.length, "pair")}.` : nothing,
     weakest.fdr != null ? ` Estimated false-discovery rate down to this score: ${percent(weakest.fdr)}. ` : " ",
     weaker ? html("button", { class: "plain", click: () => setBounds({ score: 0 }) }, `Show ${grouped(weaker)} weaker`) : "",
+    withheld && !weaker ? html("a", { href: "#left-out" }, `${counted(withheld, "weaker pair")} left out of this page`) : "",
   ];
 }
 
@@ -91,6 +121,7 @@ export function startList(readPassage) {
     makeCurrent(0);
   });
   decisionEvents.addEventListener("change", () => list.cards.forEach(showDecision));
+  decisionEvents.addEventListener("clear", dropRemoved);
   for (const [id, step] of [["previous-page", -1], ["next-page", 1]]) {
     byId(id).addEventListener("click", () => moveBy((list.page + step) * PAGE_SIZE - list.index));
   }

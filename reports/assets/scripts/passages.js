@@ -21,6 +21,7 @@ export function shownPassages() {
 }
 
 function stretchOf(members, side) {
+  if (members[0].ends[side].position === undefined) return [members[0].ends[side]];
   const positions = members.map((pair) => pair.ends[side].position);
   const first = Math.max(0, Math.min(...positions) - MARGIN_SENTENCES);
   const last = Math.max(...positions) + MARGIN_SENTENCES;

@@ -2,11 +2,12 @@
 
 import { startAddingPairs } from "./add-pair.js";
 import { exportAppendix } from "./appendix.js";
-import { allDecisions, decisionEvents, detachedCount, loadDecisions } from "./decisions.js";
+import { decidedPairs, decisionEvents, decisionOf, loadDecisions, recordOf } from "./decisions.js";
 import { announce, byId } from "./dom.js";
-import { exportTable, importFile } from "./exchange.js";
-import { applyFilters, chooseSource, setBounds, startFilters } from "./filters.js";
+import { exportTable } from "./exchange.js";
+import { chooseSource, setBounds, startFilters } from "./filters.js";
 import { grouped } from "./format.js";
+import { startImports } from "./import.js";
 import { startKeys } from "./keys.js";
 import { startList } from "./list.js";
 import { startMap } from "./map.js";
@@ -14,11 +15,14 @@ import { readPassageOf, startPassages } from "./passages.js";
 import { startPlot } from "./plot.js";
 import { saveSvg } from "./save-svg.js";
 
-const withVerdict = (verdict) => allDecisions().filter((record) => record.verdict === verdict);
+const withVerdict = (verdict) =>
+  decidedPairs().filter((pair) => !pair.doubtful && decisionOf(pair).verdict === verdict);
 
 function showTally() {
   const counts = ["accepted", "rejected"].map((verdict) => `${grouped(withVerdict(verdict).length)} ${verdict}`);
-  if (detachedCount()) counts.push(`${grouped(detachedCount())} on sentences not in this report`);
+  const doubtful = decidedPairs().filter((pair) => pair.doubtful).length;
+  const option = byId("filters").querySelector("[value=doubtful]");
+  Object.assign(option, { hidden: !doubtful, textContent: `On another version of the texts (${grouped(doubtful)})` });
   byId("tally").textContent = counts.join(" · ");
 }
 
@@ -29,16 +33,15 @@ function onEach(selector, action) {
 }
 
 function exportAccepted(write) {
-  const records = withVerdict("accepted");
+  const records = withVerdict("accepted").map(recordOf);
   if (records.length) write(records);
   else announce("No pair has been accepted yet.");
 }
 
 function wireButtons() {
-  onEach("#export-decisions", () => exportTable(allDecisions(), "decisions.csv"));
+  onEach("#export-decisions", () => exportTable(decidedPairs().map(recordOf), "decisions.csv"));
   onEach("#export-accepted", () => exportAccepted((records) => exportTable(records, "accepted.csv")));
   onEach("#export-appendix", () => exportAccepted(exportAppendix));
-  onEach("#import-decisions", () => byId("import-file").click());
   onEach("[data-export]", (data) => saveSvg(byId(data.export).firstChild, data.export));
   onEach("[data-score]", (data) => {
     setBounds({ score: Number(data.score) });
@@ -47,11 +50,6 @@ function wireButtons() {
   onEach("[data-source]", (data) => {
     if (chooseSource(data.source)) byId("overview").scrollIntoView();
     else announce("This page holds no pair from that source.");
-  });
-  byId("import-file").addEventListener("change", async ({ target }) => {
-    if (target.files.length) await importFile(target.files[0]);
-    target.value = "";
-    applyFilters();
   });
 }
 
@@ -62,6 +60,7 @@ startPassages();
 startMap();
 startPlot();
 startAddingPairs();
+startImports();
 startKeys();
 wireButtons();
 loadDecisions();

@@ -1,6 +1,6 @@
 // The controls that accept, reject, grade and annotate one pair.
 
-import { decide, decisionOf } from "./decisions.js";
+import { clearDecision, decide, decisionOf, isBlank } from "./decisions.js";
 import { html } from "./dom.js";
 
 export const GRADES = [
@@ -14,6 +14,8 @@ export function reviewControls(pair, readPassage) {
       click: () => decide(pair, { verdict: decisionOf(pair).verdict === verdict ? "" : verdict }),
     }, label);
   return html("div", { class: "review" },
+    html("button", { class: "plain clear", "aria-keyshortcuts": "x", title: "Key: x", click: () => clearDecision(pair) },
+      pair.score === undefined ? "Remove" : "Clear"),
     html("button", { class: "plain", click: readPassage }, pair.passage?.pairs.length > 1 ? "Passage" : "Context"),
     html("input", {
       class: "note", type: "text", placeholder: "Note", "aria-label": "Note",
@@ -26,10 +28,14 @@ export function reviewControls(pair, readPassage) {
     verdictButton("rejected", "Reject", "r"));
 }
 
+export const remarksOf = ({ verdict, grade, note }) =>
+  [verdict, grade && `grade ${grade}`, note].filter(Boolean).join(" · ");
+
 export function showDecision(card, pair) {
   const { verdict, grade, note } = decisionOf(pair);
   card.dataset.verdict = verdict;
-  card.dataset.remarks = [verdict, grade && `grade ${grade}`, note].filter(Boolean).join(" · ");
+  card.dataset.remarks = remarksOf(decisionOf(pair));
+  card.querySelector(".clear").hidden = pair.score !== undefined && isBlank(decisionOf(pair));
   for (const button of card.querySelectorAll("button[data-verdict]")) {
     button.setAttribute("aria-pressed", button.dataset.verdict === verdict);
   }

@@ -30,6 +30,7 @@ export function markedSentence(sentence, side, evidence) {
 
 /** On screen a long chapter heading is cut short. Exports have it whole. */
 export function briefLocation(sentence) {
+  if (!sentence.chapter) return locationOf(sentence);
   const chapter = sentence.chapter.length > 30 ? sentence.chapter.split(": ")[0] : sentence.chapter;
   return locationOf({ ...sentence, chapter: shortened(chapter, 40) });
 }

@@ -39,7 +39,7 @@ def show(browser, tmp_path):
 
 @pytest.fixture
 def report(show):
-    return show(render_report(sample_findings()))
+    return show(render_report(sample_findings(), whole_texts=True))
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ def test_the_report_of_a_real_search_explains_and_exports_its_best_pair(show, sa
     for side in (0, 1):
         assert page.locator(f".side-{side} span.lit").count() >= 1
 
+    page.locator(".current .sentences").scroll_into_view_if_needed()
     page.keyboard.press("a")
     (decision,) = read_decisions(save(page.locator("#export-decisions")))
     assert (decision.source, decision.label) == (" ".join(best.source.text.split()), True)

@@ -1,41 +1,11 @@
 import csv
 import io
 
-import pytest
+from reviewing import NOTE, REVIEWED, decisions_shown, press, review, start, tally
 from sample_findings import FORMULA, MARKUP, SOURCE, SUSPECT, sample_findings
 
 from quasiphrase.data.decisions import Decision, read_decisions
 from quasiphrase.reports.page import render_report
-
-NOTE = "=a borrowing; déjà vu"
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def review(page):
-    """Reject the first pair, accept the second and third, and grade and annotate the third."""
-    press(page, "r", "a", "4", "n")
-    page.keyboard.type(NOTE)
-    press(page, "Enter", "a")
-
-
-def decisions_shown(page):
-    cards = page.locator(".pair").evaluate_all(
-        "all => all.map(c => [c.querySelector('.sentences .cell').textContent, c.dataset.remarks])"
-    )
-    return {text: remarks for text, remarks in cards if remarks}
-
-
-def import_file(page, path):
-    page.evaluate("document.getElementById('status').replaceChildren()")
-    page.locator("#import-file").set_input_files(path)
-    return page.locator("#status span").inner_text()
-
-
-REVIEWED = {MARKUP: "rejected", FORMULA: "accepted", SUSPECT[1]: f"accepted · grade 4 · {NOTE}"}
 
 
 def test_decisions_survive_a_reload_and_a_rerun_that_moves_the_sentences(report, show):
@@ -44,17 +14,18 @@ def test_decisions_survive_a_reload_and_a_rerun_that_moves_the_sentences(report,
     assert decisions_shown(report) == REVIEWED
     report.reload()
     assert decisions_shown(report) == REVIEWED
-    assert report.locator("#tally").inner_text() == "2 accepted · 1 rejected"
+    assert tally(report) == "2 accepted · 1 rejected"
 
     show(render_report(sample_findings("elsewhere", preface=("A new opening.",))))
     assert decisions_shown(report) == REVIEWED
+    start(report)
     press(report, "a")
     report.reload()
     report.locator("[name=review]").select_option("accepted")
     assert len(decisions_shown(report)) == 3
 
 
-def test_a_missed_pair_is_added_from_the_keyboard(report):
+def test_a_missed_pair_is_added_from_the_keyboard_and_removed(report):
     press(report, "m")
     report.keyboard.type("nobody fair")
     press(report, "Tab", "Tab")
@@ -63,6 +34,56 @@ def test_a_missed_pair_is_added_from_the_keyboard(report):
     report.reload()
     assert decisions_shown(report) == {SUSPECT[6]: "accepted"}
     assert report.locator(".pair .sentences .side-1").first.inner_text() == SOURCE[6]
+
+    report.get_by_role("button", name="Remove").click()
+    assert SOURCE[6] not in report.locator(".sentences .side-1").all_inner_texts()
+    report.get_by_role("button", name="Undo").click()
+    assert decisions_shown(report) == {SUSPECT[6]: "accepted"}
+    press(report, "x")
+    report.reload()
+    assert SOURCE[6] not in report.locator(".sentences .side-1").all_inner_texts()
+
+
+def test_a_decision_is_cleared_whole_and_comes_back_on_undo(report):
+    review(report)
+    report.locator(".pair", has_text=SOURCE[1]).get_by_role("button", name="Clear").first.click()
+    assert decisions_shown(report) == {MARKUP: "rejected", FORMULA: "accepted"}
+    press(report, "u")
+    assert decisions_shown(report) == REVIEWED
+
+
+def test_undo_leaves_what_another_tab_has_written(report):
+    start(report)
+    press(report, "a", "a")
+    other = report.context.new_page()
+    other.goto(report.url)
+    other.locator(".note").first.fill("from the other tab")
+    other.locator(".pair").nth(1).get_by_role("button", name="Reject").click()
+    report.locator(".pair[data-verdict=rejected]").wait_for()
+    press(report, "u", "u")
+    report.reload()
+    assert decisions_shown(report) == {MARKUP: "from the other tab", FORMULA: "rejected"}
+
+
+def test_keys_never_act_on_a_pair_that_is_out_of_sight(report):
+    for key in "a", "r", "3":
+        report.evaluate("scrollTo(0, 0)")
+        press(report, key)
+        assert decisions_shown(report) == {}
+    report.locator(".pair").nth(2).evaluate("card => card.scrollIntoView()")
+    press(report, "a")
+    assert decisions_shown(report) == {}
+    press(report, "a")
+    assert decisions_shown(report) == {SUSPECT[1]: "accepted"}
+
+
+def test_decisions_outlast_a_full_store_until_they_are_exported(report, save):
+    report.evaluate(
+        "() => { Storage.prototype.setItem = () => { throw new DOMException('full'); }; }"
+    )
+    review(report)
+    report.evaluate("dispatchEvent(new Event('storage'))")
+    assert len(read_decisions(save(report.locator("#export-decisions")))) == 3
 
 
 def test_exports_feed_training_and_keep_formulas_as_text(report, save):
@@ -80,6 +101,7 @@ def test_exports_feed_training_and_keep_formulas_as_text(report, save):
 
 
 def test_the_appendix_cites_accepted_pairs_and_states_the_method(report, save, show):
+    start(report)
     press(report, "a", "r", "a")
     page = show(save(report.locator("#export-appendix")).read_text(encoding="utf-8"))
     assert page.locator(".quotation").all_inner_texts() == [SUSPECT[1], SOURCE[1], MARKUP, MARKUP]
@@ -88,36 +110,3 @@ def test_the_appendix_cites_accepted_pairs_and_states_the_method(report, save, s
     methods = page.locator(".methods").inner_text()
     assert "quasiphrase 1.2.3" in methods and "ab12" * 16 in methods
     assert page.locator("script, img").count() == 0
-
-
-@pytest.mark.parametrize(
-    ("separator", "encoding"), [(",", "utf-8"), (";", "cp1252"), ("\t", "utf-16")]
-)
-def test_decisions_import_again_after_a_spreadsheet(report, save, separator, encoding):
-    review(report)
-    path = save(report.locator("#export-decisions"))
-    header, *rows = csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig")))
-    rows.append(["yes", "", "", "Not in this book.", "Nor this."])
-    with path.open("w", encoding=encoding, newline="") as file:
-        table = [["My review"], [], [name.title() for name in header], *rows, [""] * 5]
-        csv.writer(file, delimiter=separator).writerows(table)
-    report.evaluate("localStorage.clear()")
-    report.reload()
-    assert decisions_shown(report) == {}
-
-    assert "Imported 3 decisions" in import_file(report, path)
-    assert decisions_shown(report) == REVIEWED
-    assert read_decisions(save(report.locator("#export-decisions")))[-1].source == "Nor this."
-
-
-def test_a_bad_file_is_refused_whole_with_its_line(report, tmp_path):
-    path = tmp_path / "bad.csv"
-    good = f"verdict,suspect_text,source_text,format\naccepted,{SUSPECT[1]},{SOURCE[1]},\n"
-    for text, complaint in [
-        (f"{good}maybe,One.,Two.,\n", "line 3"),
-        (f"{good}accepted,One.,Two.,quasiphrase-decisions/2\n", "quasiphrase-decisions/2"),
-        ("a,b\n1,2\n", "columns"),
-    ]:
-        path.write_text(text, encoding="utf-8")
-        assert complaint in import_file(report, path)
-        assert decisions_shown(report) == {}

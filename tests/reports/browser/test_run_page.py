@@ -107,7 +107,9 @@ def test_when_nothing_stands_out_the_list_starts_empty(show):
     findings = sample_findings()
     verdict = replace(findings.sources[0], related=False)
     chance = replace(findings.chance, threshold=None)
-    page = show(render_report(replace(findings, sources=(verdict,), chance=chance)))
+    nothing = replace(findings, sources=(verdict,), chance=chance, passages=())
+    assert "7 weaker pairs left out" in show(render_report(nothing)).locator("#count").inner_text()
+    page = show(render_report(nothing, whole_texts=True))
     assert page.locator(".verdict").inner_text() == "Nothing found"
     assert listed(page) == []
     page.keyboard.press("a")
