@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from rich.console import Console
 from rich.text import Text
 
+from quasiphrase.data import terminal
+from quasiphrase.data.document import Corpus, Sentence
 from quasiphrase.data.progress import warn
 from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.reports.citations import Names, heading
 from quasiphrase.reports.output import REPORT, RUN
 from quasiphrase.reports.summary import overall_verdict
 from quasiphrase.reports.terminal import pair_line
@@ -23,19 +25,29 @@ def show(findings: Findings, folder: Path, open_report: bool = False) -> None:
         warn(warning)
     if (more := len(findings.warnings) - _WARNINGS) > 0:
         warn(f"{more:,} more warnings are in {folder / RUN}.")
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = terminal.console()
     best = [match for match in findings.matches if match.rank == 1][:_BEST]
     if best:
         nothing = findings.chance is not None and findings.chance.threshold is None
         title = "Best matches (none stands out from chance)" if nothing else "Best matches"
         console.print(Text(title, style="bold"))
+    names = Names([*findings.suspect.documents, *findings.source.documents])
     for match in best:
-        console.print(pair_line(match), "")
-    console.print(Text(overall_verdict(findings.sources, str), style="bold"))
+        suspect = _book(findings.suspect, match.suspect, names)
+        console.print(pair_line(match, (suspect, _book(findings.source, match.source, names))), "")
+    console.print(Text(overall_verdict(findings.sources, names.of), style="bold"))
     for line in (*_verdicts(findings), "", *_account(findings), f"Report: {folder / REPORT}"):
         console.print(line, soft_wrap=True)
     if open_report and not webbrowser.open((folder / REPORT).resolve().as_uri()):
         warn("No browser could be started. Open the report by hand.")
+
+
+def _book(corpus: Corpus, sentence: Sentence, names: Names) -> str:
+    """Name a sentence's document, if its side has several."""
+    if len(corpus.documents) < 2:
+        return ""
+    document = next(one for one in corpus.documents if one.name == sentence.document)
+    return heading(document, names.of(document.name))
 
 
 def _verdicts(findings: Findings) -> Iterator[str]:
