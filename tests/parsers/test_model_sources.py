@@ -1,8 +1,9 @@
 import json
+from functools import partial
 
 import pytest
 from file_server import serving
-from huggingface_hub import constants
+from huggingface_hub import HfApi, constants, hf_hub_url
 
 from quasiphrase.errors import ResourceError
 from quasiphrase.parsers.models import store as models
@@ -34,9 +35,8 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
     with serving(served | {f"/api/models/{NAME}": json.dumps(listing).encode()}) as server:
-        template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr("huggingface_hub.hf_api.api.endpoint", server.url)
+        monkeypatch.setattr("huggingface_hub.hf_hub_url", partial(hf_hub_url, endpoint=server.url))
+        monkeypatch.setattr("huggingface_hub.model_info", HfApi(server.url).model_info)
         yield server
 
 
