@@ -17,7 +17,7 @@ from tempfile import mkdtemp
 from typing import Any
 
 import numpy as np
-from measuring import ColdHome, Cost, hardware, prepare_models, print_table, verdict, work_folder
+from measuring import ColdHome, Cost, hardware, prepare_models, print_table, work_folder
 
 from quasiphrase.data.document import Corpus, Sentence
 from quasiphrase.data.storage.cache import Cache
@@ -42,7 +42,7 @@ VERSES = [f"{task}-{code}" for task in ("themes", "parallels") for code in ("en"
 
 Span = tuple[int, int]
 Borrowing = tuple[Span, Span]
-Row = tuple[str, str, str]
+Row = tuple[str, str]
 
 
 def write_records(path: Path, sentences: Iterable[Sentence]) -> Path:
@@ -72,18 +72,18 @@ def growth(data: Path, books: list[Path], total: int, home: ColdHome, work: Path
     small = ColdHome(work / "small-home").run("index", tenth, "--no-split", "-o", work / "small")
     large = home.run("index", *books, *padding, "-o", work / "index")
     rows = [
-        (f"Index {read_manifest(work / name).sentences:,} sentences", described(cost), "")
+        (f"Index {read_manifest(work / name).sentences:,} sentences", described(cost))
         for name, cost in (("small", small), ("index", large))
     ]
     time, memory = large.seconds / small.seconds, large.gigabytes / small.gigabytes
     rows += [
-        ("Growth in time", f"{time:.1f} times", verdict("at most 11", time <= 11)),
-        ("Growth in peak memory", f"{memory:.2f} times", verdict("at most 2", memory <= 2)),
-        ("Memory to index", f"{large.gigabytes:.1f} GB", verdict("under 4", large.gigabytes < 4)),
+        ("Growth in time", f"{time:.1f} times"),
+        ("Growth in peak memory", f"{memory:.2f} times"),
+        ("Memory to index", f"{large.gigabytes:.1f} GB"),
     ]
     for path in padding:
         removal = home.run("index", "--remove", path, "-o", work / "index")
-        rows.append(("Remove the verses again", described(removal), ""))
+        rows.append(("Remove the verses again", described(removal)))
     return rows
 
 
@@ -130,19 +130,19 @@ def search(folder: Path, books: list[Path], home: ColdHome, work: Path) -> list[
     found = recovered(known, pairs)
     narrowed = recovered(known, narrowest(suspect, known, index, burton, home))
     return [
-        (f"Disk, for {sentences:,} sentences", f"{disk:.2f} kB each", verdict("under 6", disk < 6)),
-        ("Search Sterne", described(cost), verdict("under 4 GB", cost.gigabytes < 4)),
-        ("Source ranked first", first, verdict("Burton", first == SHELF[0])),
-        ("Borrowings in the top ten", f"{found} of {len(known)}", verdict("19", found >= 19)),
-        ("Borrowings that the tightest narrowing keeps", f"{narrowed} of {len(known)}", ""),
-        ("Grouped as editions", "; ".join(editions) or "none", ""),
+        (f"Disk, for {sentences:,} sentences", f"{disk:.2f} kB each"),
+        ("Search Sterne", described(cost)),
+        ("Source ranked first", first),
+        ("Borrowings in the top ten", f"{found} of {len(known)}"),
+        ("Borrowings that the tightest narrowing keeps", f"{narrowed} of {len(known)}"),
+        ("Grouped as editions", "; ".join(editions) or "none"),
     ]
 
 
 def narrowest(
     suspect: Corpus, known: Sequence[Borrowing], index: Path, burton: str, home: ColdHome
 ) -> list[Borrowing]:
-    """Return the pairs that faiss would offer for the borrowing sentences on a far larger shelf."""
+    """Return the pairs that narrowing would keep for the borrowing sentences on a far larger shelf."""
     service = AnalysisService(cache=Cache(home.folder / "cache"))
     starts, ends = np.array([later for later, _ in known]).T
     pairs = []
@@ -166,7 +166,7 @@ def main() -> None:
     prepare_models()
     print(f"{hardware()}.\n")
     with nullcontext(arguments.again) if arguments.again else work_folder(arguments.keep) as work:
-        header = ("", "Measured", "Target")
+        header = ("", "Measured")
         if not arguments.again:
             home = ColdHome(work / "home")
             print_table(header, growth(arguments.data, books, arguments.sentences, home, work))

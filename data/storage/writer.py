@@ -1,6 +1,7 @@
 """Changes an index. Shards are never altered: new ones are written, then the manifest swapped."""
 
 import re
+import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -62,6 +63,16 @@ class IndexWriter:
         shards = tuple(other for other in self.manifest.shards if other.number != shard.number)
         self.manifest = replace(self.manifest, shards=shards)
 
+    def set_aside(self, shard: Shard) -> Path:
+        """Drop a shard, and return the folder in which a copy of what is left of it stays."""
+        kept = self.folder / "damaged"
+        kept.mkdir(exist_ok=True)
+        for table in TABLES:
+            with suppress(FileNotFoundError):
+                shutil.copy(table_path(self.folder, shard.number, table), kept)
+        self.drop(shard)
+        return kept
+
     def remove(self, shard: Shard, unwanted: Callable[[Row], bool]) -> list[str]:
         """Copy a shard without some documents, analysing nothing, and return their names."""
         reader = ShardReader(self.folder, shard)
@@ -79,9 +90,9 @@ class IndexWriter:
     def remove_files(self, files: Iterable[SourceFile]) -> None:
         """Take files off the shelf, copying only the shards that they share with others."""
         unwanted = set(files)
-        places = {storable(file.place) for file in unwanted}
         for shard in self.manifest.shards:
-            if unwanted.intersection(shard.files):
+            # A place tells the files of one shard apart, but may recur in another.
+            if places := {storable(file.place) for file in unwanted.intersection(shard.files)}:
                 self.remove(shard, lambda row: row["file"] in places)
 
     def commit(self, *, complete: bool) -> None:

@@ -94,6 +94,7 @@ def json_grid(text: str, path: StrPath) -> Grid:
     """Read JSON records as rows under a header of all their keys."""
     records = list(json_records(text, path))
     keys = list(dict.fromkeys(key for _, record in records for key in record))
+    limits.check_table(len(records), len(records) * len(keys), path)
     yield Line(1, keys)
     for line, record in records:
         yield Line(line, [cell_text(record.get(key)) for key in keys])
@@ -106,17 +107,26 @@ def workbook_grids(data: bytes, path: StrPath) -> list[Grid]:
     with open_archive(data, path) as archive, warnings.catch_warnings(action="ignore"):
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("this is not an xlsx workbook; save it as xlsx or CSV", path)
+        parts = (member for member in archive.infolist() if member.filename.endswith(".xml"))
+        limits.check(sum(part.file_size for part in parts), limits.MARKUP_BYTES, "bytes", path)
         try:
             workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return [iter(_sheet_lines(sheet)) for sheet in workbook.worksheets]
+            return _sheets(workbook, path)
         except (SyntaxError, ValueError, TypeError, OSError) as error:
             raise InputError(f"the workbook is damaged ({error})", path) from None
 
 
-def _sheet_lines(sheet: Any) -> list[Line]:
-    sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
-    rows = enumerate(sheet.iter_rows(values_only=True), 1)
-    return [Line(number, [cell_text(value) for value in row]) for number, row in rows]
+def _sheets(workbook: Any, path: StrPath) -> list[Grid]:
+    sheets, cells = [], 0
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+        lines = []
+        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            cells += len(row)  # One far cell fills a row with thousands of empty ones.
+            limits.check_table(number, cells, path)
+            lines.append(Line(number, [cell_text(value) for value in row]))
+        sheets.append(lines)
+    return [iter(lines) for lines in sheets]
 
 
 def _unguarded(cell: str) -> str:

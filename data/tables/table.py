@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from quasiphrase.data.readers import limits
 from quasiphrase.data.readers.content import (
     ZIP_MAGIC,
     StrPath,
@@ -105,6 +106,7 @@ def parse_table(
         raise InputError("the old .xls format cannot be read; save it as xlsx or CSV", path)
     else:
         text, encoding = decode(data, path, encoding)
+        limits.check_table(text.count("\n"), text.count("\t"), path)
         if re.match(r'\s*\[?\s*\{\s*"', text):
             readings = [grids.json_grid(text, path)]
         else:
@@ -162,7 +164,8 @@ def _read_rows(
     blanks = dict.fromkeys((column.name for column in columns), "")
     width = len(header)
     rows, bad = [], []
-    for line in heading.rest:
+    for count, line in enumerate(heading.rest):
+        limits.check_table(count, count * width, path)  # Short rows are filled out.
         cells = tuple(cell.strip() for cell in line.cells) + ("",) * (width - len(line.cells))
         if cells == header:  # Tables that were joined end to end.
             continue

@@ -10,7 +10,12 @@ from quasiphrase.errors import InputError
 from quasiphrase.parsers.analysis.service import AnalysisService
 
 # Precision and device move a vector too little to mention.
-_NOTED = (("parser", "AMR parser"), ("tagger", "tagger"), ("analysis", "release of the analysis"))
+_NOTED = (
+    ("parser", "AMR parser"),
+    ("tagger", "tagger"),
+    ("prompts", "prompt for its encoder"),
+    ("analysis", "release of the analysis"),
+)
 
 
 def check_encoder(folder: Path, manifest: Manifest, service: AnalysisService) -> None:

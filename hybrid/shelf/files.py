@@ -2,13 +2,15 @@
 
 import hashlib
 import os
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from quasiphrase.data.document import Corpus
+from quasiphrase.data.downloads import file_sha256
 from quasiphrase.data.storage import codec, rows
 from quasiphrase.data.storage.manifest import SourceFile
+from quasiphrase.errors import InputError
 
 
 def describe(corpus: Corpus, folder: Path) -> SourceFile:
@@ -39,18 +41,36 @@ def location(file: SourceFile, folder: Path) -> Path:
     return (folder / file.place).resolve()
 
 
-def is_gone(file: SourceFile, folder: Path) -> bool:
-    """Tell whether an indexed file is no longer on the disk."""
-    return not location(file, folder).exists() and not Path(file.name).exists()
+def gone_files(files: Sequence[SourceFile], folder: Path) -> set[SourceFile]:
+    """Return the indexed files that are no longer on the disk."""
+    uses = Counter(key for file in files for key in {file.name, file.place})
+
+    def stands_at(path: Path, file: SourceFile) -> bool:
+        if uses[file.name] == uses[file.place] == 1:
+            return path.exists()
+        return _holds_it(path, file)
+
+    return {
+        file
+        for file in files
+        if not stands_at(location(file, folder), file) and not stands_at(Path(file.name), file)
+    }
 
 
-def is_meant(file: SourceFile, folder: Path, name: str) -> bool:
+def lies_in(file: SourceFile, folder: Path, name: str) -> bool:
     """Tell whether *name* is the file's path, however spelled, or a folder that holds it."""
-    if not name:
-        return False
-    return Path(file.name) == Path(name) or location(file, folder).is_relative_to(
-        Path(name).resolve()
-    )
+    return bool(name) and location(file, folder).is_relative_to(Path(name).resolve())
+
+
+def meant(files: Sequence[SourceFile], folder: Path, name: str) -> list[SourceFile]:
+    """Return the files at a path or, if there are none, those that were indexed by that name."""
+    if here := [file for file in files if lies_in(file, folder, name)]:
+        return here
+    named = [file for file in files if Path(file.name) == Path(name)]
+    places = dict.fromkeys(str(location(file, folder)) for file in named)
+    if len(places) > 1:
+        raise InputError(f"{name} may be {' or '.join(places)}. Give its whole path.", folder)
+    return named
 
 
 class Catalogue:
@@ -60,18 +80,24 @@ class Catalogue:
         self._folder = folder
         self._by_key: dict[str | None, list[SourceFile]] = defaultdict(list)
         for file in files:
-            for key in {file.place, file.name, file.checksum} - {None}:
+            for key in {file.place, file.checksum} - {None}:
                 self._by_key[key].append(file)
 
     def earlier(self, file: SourceFile) -> list[SourceFile]:
-        """Return the entries that are this file: where it is now, or before something moved."""
-        keys = (file.place, file.name, file.checksum)
-        candidates = dict.fromkeys(old for key in keys for old in self._by_key.get(key, ()))
-        return [old for old in candidates if self._is_same(old, file)]
+        """Return the entry with this file's bytes, here or before a move; or else those here."""
+        here = self._by_key.get(file.place, [])
+        copies = self._by_key.get(file.checksum, [])
+        same = [old for old in copies if old in here]
+        same += [old for old in copies if self._has_moved(old, file)]
+        return same[:1] or here
 
-    def _is_same(self, old: SourceFile, new: SourceFile) -> bool:
-        if old.place == new.place or (old.name, old.checksum) == (new.name, new.checksum):
-            return True
-        if old.name == new.name:
-            return not location(old, self._folder).exists()
-        return old.checksum == new.checksum and is_gone(old, self._folder)
+    def _has_moved(self, old: SourceFile, new: SourceFile) -> bool:
+        """With both another folder and another name, it is rather someone's copy of the file."""
+        was, now = location(old, self._folder), location(new, self._folder)
+        if was.exists() or (old.name != new.name and _holds_it(Path(old.name), old)):
+            return False
+        return was.name == now.name or was.parent == now.parent
+
+
+def _holds_it(path: Path, file: SourceFile) -> bool:
+    return path.is_file() and file_sha256(path) == file.checksum

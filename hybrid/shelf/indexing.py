@@ -1,18 +1,22 @@
 """Builds an index, and adds, changes and removes its documents."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 
+from quasiphrase.data.document import Corpus
 from quasiphrase.data.progress import progress
 from quasiphrase.data.storage.manifest import Manifest, SourceFile, is_index, read_manifest
+from quasiphrase.data.storage.rows import storable
 from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.data.storage.writer import IndexWriter, open_writer
 from quasiphrase.errors import InputError
 from quasiphrase.hybrid.shelf import storing
 from quasiphrase.hybrid.shelf.compatibility import check_encoder
-from quasiphrase.hybrid.shelf.files import Catalogue, describe, is_gone, is_meant
+from quasiphrase.hybrid.shelf.files import Catalogue, describe, gone_files, lies_in, meant
+from quasiphrase.hybrid.shelf.revisions import is_revision
 from quasiphrase.parsers.analysis.service import AnalysisService
 from quasiphrase.parsers.sentences.corpus import ReadOptions, iter_corpus
 
@@ -59,11 +63,14 @@ def update_index(folder: Path, request: Request, service: AnalysisService) -> Ch
         if files or request.refresh:
             check_encoder(folder, writer.manifest, service)
         known = [*writer.manifest.files, *files]
-        _forget_damaged(writer, files, request, changes)
-        _check_removals(writer, known, request)
-        wanted = [file for file in files if not _is_unwanted(file, folder, request)]
-        _add(writer, wanted, request, service, changes)
-        _remove(writer, request, changes)
+        named = {name: meant(known, folder, name) for name in request.remove}
+        unwanted = {file for found in named.values() for file in found}
+        _forget_damaged(writer, files, unwanted, changes)
+        records = _records(writer, [name for name, found in named.items() if not found])
+        if request.prune:
+            _check_pruning(writer, known)
+        _add(writer, [file for file in files if file not in unwanted], request, service, changes)
+        _remove(writer, unwanted, records, request, changes)
         if request.refresh:
             changes.refreshed = [file.name for file in storing.refresh(writer, service)]
         writer.finish(complete=bool(files) or writer.manifest.complete)
@@ -82,7 +89,9 @@ def _check(folder: Path, request: Request, service: AnalysisService) -> None:
         raise InputError("is not an index and is not empty. Name a new folder.", folder)
 
 
-def _readings(folder: Path, request: Request, warnings: list[str]) -> Iterator[storing.Reading]:
+def _readings(
+    folder: Path, request: Request, warnings: list[str]
+) -> Iterator[tuple[SourceFile, Corpus]]:
     for corpus in iter_corpus(request.sources, request.options):
         warnings += corpus.warnings
         if corpus.sentences:
@@ -106,12 +115,8 @@ def _survey(folder: Path, request: Request, changes: Changes) -> tuple[list[Sour
     return list(files.values()), languages
 
 
-def _is_unwanted(file: SourceFile, folder: Path, request: Request) -> bool:
-    return any(is_meant(file, folder, name) for name in request.remove)
-
-
 def _forget_damaged(
-    writer: IndexWriter, files: Sequence[SourceFile], request: Request, changes: Changes
+    writer: IndexWriter, files: Sequence[SourceFile], unwanted: set[SourceFile], changes: Changes
 ) -> None:
     """Drop a damaged shard if the request names a file of it; otherwise refuse to go on."""
     catalogue = Catalogue(writer.manifest.files, writer.folder)
@@ -121,33 +126,49 @@ def _forget_damaged(
         if reader.is_whole():
             continue
         others = [file for file in shard.files if file not in given]
-        lost = [file.name for file in others if not _is_unwanted(file, writer.folder, request)]
+        lost = [file.name for file in others if file not in unwanted]
         if len(lost) == len(shard.files):
             raise reader.damage()
-        writer.drop(shard)
+        kept = writer.set_aside(shard)
         changes.removed += [file.name for file in others if file.name not in lost]
         remedy = f" Index these again: {', '.join(lost)}." if lost else ""
-        changes.warnings.append(f"Shard {shard.number} was damaged, and was dropped.{remedy}")
+        changes.warnings.append(f"Shard {shard.number} was damaged, and is now in {kept}.{remedy}")
 
 
-def _check_removals(writer: IndexWriter, files: Sequence[SourceFile], request: Request) -> None:
-    folder = writer.folder
-    if request.prune and files and all(is_gone(file, folder) for file in files):
+def _check_pruning(writer: IndexWriter, files: Sequence[SourceFile]) -> None:
+    if files and gone_files(files, writer.folder) == set(files):
         raise InputError(
             "none of the indexed files is where it was, so --prune would empty the index. "
             "If they have moved, index them from their new place.",
-            folder,
+            writer.folder,
         )
-    if not request.remove:
-        return
-    readers = [ShardReader(folder, shard) for shard in writer.manifest.shards]
-    names = {row["name"] for reader in readers for row in reader.documents(["name"])}
-    for name in request.remove:
-        if name not in names and not any(is_meant(file, folder, name) for file in files):
-            close = [one for one in sorted(names) if Path(one).name == Path(name).name]
-            close += get_close_matches(name, names, 1)
+
+
+def _records(writer: IndexWriter, names: Sequence[str]) -> set[tuple[str, str]]:
+    """Return the place and id of each record that is named, as ``ID`` or as ``FILE#ID``."""
+    if not names:
+        return set()
+    folder, files = writer.folder, writer.manifest.files
+    places = defaultdict(set)
+    for shard in writer.manifest.shards:
+        for row in ShardReader(folder, shard).documents(["file", "name"]):
+            places[row["name"]].add(row["file"])
+    records = set()
+    for name in names:
+        path, _, record = ("", "", name) if name in places else name.partition("#")
+        found = places.get(record, set())
+        if path:
+            found = found & {storable(file.place) for file in meant(files, folder, path)}
+        if len(found) > 1:
+            ways = " or ".join(f"{(folder / place).resolve()}#{record}" for place in sorted(found))
+            raise InputError(f"several files have a record {record}. Name {ways}.", folder)
+        if not found:
+            close = [one for one in sorted(places) if Path(one).name == Path(name).name]
+            close += get_close_matches(name, places, 1)
             hint = f"Did you mean {close[0]}?" if close else "--list shows what it holds."
             raise InputError(f"this index holds no {name}. {hint}", folder)
+        records |= {(place, record) for place in found}
+    return records
 
 
 def _add(
@@ -158,47 +179,65 @@ def _add(
     changes: Changes,
 ) -> None:
     catalogue = Catalogue(writer.manifest.files, writer.folder)
-    replaced = {}
+    earlier, total = {}, 0
     for file in files:
-        earlier = catalogue.earlier(file)
-        if [old.fingerprint for old in earlier] == [file.fingerprint]:
+        entries = catalogue.earlier(file)
+        if file.fingerprint in [old.fingerprint for old in entries]:
             changes.unchanged.append(file.name)
         else:
-            (changes.changed if earlier else changes.added).append(file.name)
-            replaced[file.place] = earlier
-    if not replaced:
+            earlier[file.place] = entries
+            total += file.sentences
+    if not earlier:
         return
+
+    def arrivals() -> Iterator[storing.Arrival]:
+        for file, corpus in _readings(writer.folder, request, []):
+            if (entries := earlier.pop(file.place, None)) is None:
+                continue
+            replaced = [old for old in entries if _supersedes(file, corpus, old, writer)][-1:]
+            (changes.changed if replaced else changes.added).append(file.name)
+            if entries and not replaced:
+                note = f"{file.name} now holds another text. The earlier one stays in the index."
+                changes.warnings.append(note)
+            yield storing.Arrival(file, corpus, replaced)
+            if not earlier:
+                return
+
     writer.commit(complete=False)
-    total = sum(file.sentences for file in files if file.place in replaced)
     with progress("Indexing sentences", total) as advance:
-        readings = _read_again(writer.folder, request, set(replaced))
-        storing.store(writer, readings, replaced, service, advance)
+        storing.store(writer, arrivals(), service, advance)
 
 
-def _read_again(folder: Path, request: Request, places: set[str]) -> Iterator[storing.Reading]:
-    for file, corpus in _readings(folder, request, []):
-        if file.place in places:
-            places.remove(file.place)
-            yield file, corpus
-        if not places:
-            return
+def _supersedes(file: SourceFile, corpus: Corpus, old: SourceFile, writer: IndexWriter) -> bool:
+    """An index is an archive: an entry gives way only to a file that still holds its text."""
+    if old.checksum == file.checksum:
+        return True
+    stored = (
+        row["text"]
+        for shard in writer.manifest.shards
+        if old in shard.files
+        for row in ShardReader(writer.folder, shard).documents(["file", "text"])
+        if row["file"] == storable(old.place)
+    )
+    return is_revision(stored, (document.text for document in corpus.documents))
 
 
-def _remove(writer: IndexWriter, request: Request, changes: Changes) -> None:
+def _remove(
+    writer: IndexWriter,
+    unwanted: set[SourceFile],
+    records: set[tuple[str, str]],
+    request: Request,
+    changes: Changes,
+) -> None:
     folder = writer.folder
-    gone = {file for file in writer.manifest.files if is_gone(file, folder)}
-    files = [
-        file
-        for file in writer.manifest.files
-        if _is_unwanted(file, folder, request) or (request.prune and file in gone)
-    ]
+    gone = gone_files(writer.manifest.files, folder)
+    going = unwanted | gone if request.prune else unwanted
+    files = [file for file in writer.manifest.files if file in going]
     writer.remove_files(files)
     changes.removed += [file.name for file in files]
-    if request.remove:
-        for shard in writer.manifest.shards:
-            changes.removed += writer.remove(shard, lambda row: row["name"] in request.remove)
-    gone.difference_update(files)
-    missed = sum(any(is_meant(file, folder, name) for name in request.sources) for file in gone)
+    for shard in writer.manifest.shards if records else ():
+        changes.removed += writer.remove(shard, lambda row: (row["file"], row["name"]) in records)
+    missed = sum(any(lies_in(f, folder, name) for name in request.sources) for f in gone - going)
     if missed:
         changes.warnings.append(
             f"{missed} of the indexed files can no longer be found, but are still searched. "

@@ -1,6 +1,6 @@
 """Turns indexes into a corpus with its analyses: all of a small shelf, the best of a large one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -20,11 +20,6 @@ from quasiphrase.parsers.analysis.service import AnalysisService
 
 MOST_SENTENCES = 80_000
 """About as many as a search holds in memory. A shelf with more is narrowed first."""
-_FEWEST_A_QUERY = 10
-_MOST_A_QUERY = 4000
-# Passages and context need the sentences around the likeliest matches.
-_WITH_NEIGHBOURS = 2
-_REACH = 2
 
 Rows = NDArray[np.int64]
 
@@ -74,13 +69,15 @@ def _load(
         if total <= most:
             plan += [(folder, shard, None) for shard in manifest.shards]
         else:
+            from quasiphrase.hybrid.shelf.narrowing import shortlist  # faiss is slow to import.
+
             share = most * manifest.sentences // total
             plan += [(folder, *chosen) for chosen in shortlist(folder, manifest, queries, share)]
     count = sum(shard.sentences if wanted is None else len(wanted) for _, shard, wanted in plan)
     if count < total:
         shelf.warnings.append(
-            f"Of the {total:,} indexed sentences, the {count:,} nearest in meaning were compared "
-            "in full. Search the likeliest sources directly to find every match in them."
+            f"Of the {total:,} indexed sentences, the {count:,} nearest in meaning or rare words "
+            "were compared. Search the likeliest sources directly to find every match in them."
         )
     taken: set[str] = set()
     with progress("Reading the index", count) as advance, collector_paused():
@@ -90,23 +87,6 @@ def _load(
             if not has_word_vectors(shard, service):
                 shelf.analyses[first:] = service.analyse(shelf.sentences[first:], lambda done: None)
     return shelf
-
-
-def shortlist(
-    folder: Path, manifest: Manifest, queries: Sequence[Analysis], most: int
-) -> Iterator[tuple[Shard, Rows]]:
-    """Yield each shard with its rows that are near a query, about *most* in all."""
-    from quasiphrase.data.storage.vectors import ROW_BITS, nearest
-
-    count = min(max(most // max(len(queries), 1), _FEWEST_A_QUERY), _MOST_A_QUERY)
-    vectors = np.array([query.vector for query in queries], dtype=np.float32)
-    found = nearest(folder, manifest, vectors, count)
-    likeliest = found[:, : max(_WITH_NEIGHBOURS, count // 20)]
-    around = likeliest[likeliest >= 0, None] + np.arange(-_REACH, _REACH + 1)
-    ids = np.union1d(found, around)
-    for shard in manifest.shards:
-        first = shard.number << ROW_BITS
-        yield shard, ids[slice(*np.searchsorted(ids, (first, first + shard.sentences)))] - first
 
 
 def _read(

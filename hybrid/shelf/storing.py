@@ -1,7 +1,8 @@
 """Analyses what goes into an index and writes it, holding one batch in memory at a time."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from quasiphrase.data.document import Corpus, Sentence
 from quasiphrase.data.progress import Advance, progress
@@ -12,28 +13,33 @@ from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.data.storage.writer import IndexWriter
 from quasiphrase.parsers.analysis.service import AnalysisService
 
-Reading = tuple[SourceFile, Corpus]
+
+class Arrival(NamedTuple):
+    """A file as read, and the entries whose place it takes."""
+
+    file: SourceFile
+    corpus: Corpus
+    replaced: Sequence[SourceFile]
 
 
 def store(
     writer: IndexWriter,
-    readings: Iterable[Reading],
-    replaced: Mapping[str, Sequence[SourceFile]],
+    arrivals: Iterable[Arrival],
     service: AnalysisService,
     advance: Advance,
 ) -> None:
     """Write files into shards. One commit adds a shard and drops the entries that it replaces."""
-    for batch in _batches(readings, service.batch_size):
+    for batch in _batches(arrivals, service.batch_size):
         documents: list[Row] = []
         sentences: list[tuple[Sentence, int]] = []
-        for file, corpus in batch:
+        for file, corpus, _ in batch:
             numbers = {one.name: len(documents) + n for n, one in enumerate(corpus.documents)}
             documents += [
                 rows.document_row(d, numbers[d.name], file.place) for d in corpus.documents
             ]
             sentences += [(sentence, numbers[sentence.document]) for sentence in corpus.sentences]
-        files = [file for file, _ in batch]
-        writer.remove_files(old for file in files for old in replaced[file.place])
+        files = [arrival.file for arrival in batch]
+        writer.remove_files(old for arrival in batch for old in arrival.replaced)
         analysed = _analysed(iter(sentences), service, advance)
         writer.add(files, service.analyser.versions, documents, analysed)
         writer.commit(complete=False)
@@ -56,16 +62,16 @@ def refresh(writer: IndexWriter, service: AnalysisService) -> list[SourceFile]:
     return [file for shard in shards for file in shard.files]
 
 
-def _batches(readings: Iterable[Reading], size: int) -> Iterator[list[Reading]]:
+def _batches(arrivals: Iterable[Arrival], size: int) -> Iterator[list[Arrival]]:
     """Put small files together and leave a large one alone, so that removing one copies little."""
-    batch: list[Reading] = []
+    batch: list[Arrival] = []
     sentences = 0
-    for file, corpus in readings:
-        if batch and sentences + file.sentences > size:
+    for arrival in arrivals:
+        if batch and sentences + arrival.file.sentences > size:
             yield batch
             batch, sentences = [], 0
-        batch.append((file, corpus))
-        sentences += file.sentences
+        batch.append(arrival)
+        sentences += arrival.file.sentences
     if batch:
         yield batch
 

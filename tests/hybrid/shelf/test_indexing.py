@@ -3,13 +3,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from shelves import GEESE, KING, MILL, assert_same_analyses, write
+from shelves import GEESE, KING, MILL, assert_same_analyses, numbered_lines, write
 from typer.testing import CliRunner
 
 from quasiphrase.cli.app import build_app
 from quasiphrase.data.storage.manifest import MANIFEST_NAME, DamagedIndexError, read_manifest
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.shelf import loading
+from quasiphrase.hybrid.shelf import loading, narrowing
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
 from quasiphrase.hybrid.shelf.loading import load_shelves
 from quasiphrase.parsers.analysis.analyser import Analyser
@@ -216,7 +216,9 @@ def test_a_damaged_shard_is_named_and_can_be_mended(index, names, table, damage)
     shard.write_bytes(damage(shard.read_bytes()))
     with pytest.raises(DamagedIndexError, match=r"holds books.geese\.txt"):
         names()
+    damaged = shard.read_bytes()
     assert f"Index these again: {MILL_FILE}" in index(GEESE_FILE).warnings[0]
+    assert (INDEX / "damaged" / shard.name).read_bytes() == damaged
     index("books")
     assert names() == [GEESE_FILE, MILL_FILE]
 
@@ -235,16 +237,18 @@ def test_a_search_survives_a_change_made_while_it_reads(index, names, monkeypatc
 def test_a_large_shelf_is_narrowed_to_the_nearest_and_their_neighbours(
     index, service, analyse, monkeypatch
 ):
-    monkeypatch.setattr(loading, "_FEWEST_A_QUERY", 1)
-    for file in (GEESE_FILE, MILL_FILE, write(Path(KING_FILE), KING)):
+    monkeypatch.setattr(narrowing, "_FEWEST_A_QUERY", 3)
+    monkeypatch.setattr(narrowing, "_REACH", 1)
+    lines = write(Path("lines.txt"), "\n\n".join(numbered_lines(12)))
+    for file in (GEESE_FILE, MILL_FILE, lines):
         index(file)
-    queries = [analyse("The mill was destroyed early in May."), analyse("The judges were amazed.")]
-    corpus, analyses = load_shelves([INDEX], queries, service, most=2)
+    query = analyse("Migrating birds head for warm lands in winter, like a lantern among sacks.")
+    corpus, analyses = load_shelves([INDEX], [query], service, most=2)
     found = [(sentence.document, sentence.position) for sentence in corpus.sentences]
-    assert found == [(MILL_FILE, 0), (MILL_FILE, 1), (MILL_FILE, 2), (KING_FILE, 0), (KING_FILE, 1)]
+    assert found == [*((GEESE_FILE, n) for n in (0, 1, 2)), *((MILL_FILE, n) for n in (1, 2, 3))]
     assert_same_analyses(analyses, service.analyse(corpus.sentences))
     assert len(corpus.documents) == 3
-    assert corpus.warnings[0].startswith("Of the 9 indexed sentences, the 5 nearest")
+    assert corpus.warnings[0].startswith("Of the 19 indexed sentences, the 6 nearest")
 
 
 def test_the_command_reports_and_lists(service, monkeypatch):

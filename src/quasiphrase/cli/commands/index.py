@@ -1,5 +1,6 @@
 """`quasiphrase index`: build, change and list a searchable collection."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -81,12 +82,15 @@ def _print_names(verb: str, names: list[str], most: int = 8) -> None:
 def _print_contents(folder: Path, each_file: bool) -> None:
     from quasiphrase.data.storage.manifest import read_manifest
     from quasiphrase.data.storage.sizes import folder_size, format_size
+    from quasiphrase.hybrid.shelf.files import location
 
     manifest = read_manifest(folder)
     if each_file:
         print(f"{'sentences':>9}  {'documents':>9}  file")
+        uses = Counter(file.name for file in manifest.files)
         for file in manifest.files:
-            print(f"{file.sentences:>9,}  {file.documents:>9,}  {file.name}")
+            place = f"  (from {location(file, folder)})" if uses[file.name] > 1 else ""
+            print(f"{file.sentences:>9,}  {file.documents:>9,}  {file.name}{place}")
         print(f"Encoder: {manifest.encoder}")
     documents = sum(file.documents for file in manifest.files)
     print(

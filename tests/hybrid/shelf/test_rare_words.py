@@ -1,0 +1,37 @@
+import numpy as np
+import pyarrow as pa
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from quasiphrase.hybrid.shelf.rare_words import sharing_rare_words
+
+
+def search(queries, shelf, count, size=1000):
+    def blocks():
+        for first in range(0, len(shelf), size):
+            texts = shelf[first : first + size]
+            yield first + np.arange(len(texts)), pa.array(texts, pa.large_string())
+
+    return sharing_rare_words(queries, blocks, count).tolist()
+
+
+def test_a_rare_word_outweighs_common_ones_whatever_its_case_accents_and_ending():
+    shelf = [*["The day was long."] * 60, "Les HÉRONS dorment.", "The day of the day."]
+    assert search(["The day was long for a heron.", "?", "zebra"], shelf, 2) == [
+        [60, -1],
+        [-1, -1],
+        [-1, -1],
+    ]
+
+
+def test_words_in_the_same_order_count_for_more():
+    assert search(["red rope"], ["rope red", "red rope", "red. Blue"], 3) == [[1, 0, 2]]
+
+
+sentences = st.lists(st.text("abc .", max_size=8), min_size=1, max_size=12)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(sentences, sentences, st.integers(1, 4))
+def test_the_size_of_a_block_changes_nothing(queries, shelf, size):
+    assert search(queries, shelf, 3, size) == search(queries, shelf, 3)
