@@ -142,7 +142,7 @@ def search(folder: Path, books: list[Path], home: ColdHome, work: Path) -> list[
 def narrowest(
     suspect: Corpus, known: Sequence[Borrowing], index: Path, burton: str, home: ColdHome
 ) -> list[Borrowing]:
-    """Return the pairs that narrowing would keep for the borrowing sentences on a far larger shelf."""
+    """Return the pairs that narrowing keeps for the borrowing sentences on a far larger shelf."""
     service = AnalysisService(cache=Cache(home.folder / "cache"))
     starts, ends = np.array([later for later, _ in known]).T
     pairs = []

@@ -62,13 +62,20 @@ def trec_run(found: RetrievalSet, rankings: Sequence[Ranking], tag: str) -> str:
 
 def trec_qrels(found: RetrievalSet) -> str:
     """Return the judgements. TREC takes whole grades, so all are scaled, which nDCG ignores."""
-    grades = np.array([grade for answers in found.answers for grade in answers.values()])
+    rows = [
+        (name, source, grade)
+        for query, (name, own) in enumerate(zip(found.queries.ids, found.answers, strict=True))
+        for source, grade in (
+            *((found.corpus.ids[place], grade) for place, grade in own.items()),
+            *found.absent.get(query, {}).items(),
+        )
+    ]
+    grades = np.array([grade for *_, grade in rows])
     whole = (n for n in (1, 2, 10, 100) if np.allclose(grades * n, np.round(grades * n)))
     scale = next(whole, 1000)
     return "".join(
-        f"{name} 0 {_unspaced(found.corpus.ids[source])} {max(round(grade * scale), 1)}\n"
-        for name, answers in zip(map(_unspaced, found.queries.ids), found.answers, strict=True)
-        for source, grade in answers.items()
+        f"{_unspaced(name)} 0 {_unspaced(source)} {max(round(grade * scale), 1)}\n"
+        for name, source, grade in rows
     )
 
 
