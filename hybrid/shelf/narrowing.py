@@ -19,6 +19,15 @@ _WITH_NEIGHBOURS = 3
 _REACH = 2
 
 
+class _TextReader(ShardReader):
+    def blocks(self, first: int) -> Iterator[tuple[Ids, pa.Array]]:
+        """Yield the cleaned sentences a few thousand at a time, with ids counted from *first*."""
+        with self._open("sentences") as table:
+            for batch in table.iter_batches(8192, columns=["clean"], use_threads=False):
+                yield first + np.arange(len(batch)), batch["clean"]
+                first += len(batch)
+
+
 def shortlist(
     folder: Path, manifest: Manifest, queries: Sequence[Analysis], most: int
 ) -> Iterator[tuple[Shard, Ids]]:
@@ -26,8 +35,7 @@ def shortlist(
 
     def blocks() -> Iterator[tuple[Ids, pa.Array]]:
         for shard in manifest.shards:
-            for first, texts in ShardReader(folder, shard).texts():
-                yield (shard.number << ROW_BITS) + first + np.arange(len(texts)), texts
+            yield from _TextReader(folder, shard).blocks(shard.number << ROW_BITS)
 
     count = min(max(most // max(len(queries), 1), _FEWEST_A_QUERY), _MOST_A_QUERY)
     vectors = np.array([query.vector for query in queries], dtype=np.float32)
