@@ -115,6 +115,7 @@ def _create(path: Path, encoding: str = "utf-8") -> TextIO:
 def _texts_to_save(findings: Findings) -> dict[tuple[str, str], tuple[str, Document]]:
     """Name a file for each text that was drawn out of markup and that offsets point into."""
     matched = {s.document for match in findings.matches for s in (match.source, *match.also_at)}
+    matched.update(sentence.document for places in findings.repeats for sentence in places)
     wanted = [
         *(("suspect", document) for document in findings.suspect.documents),
         *(("source", d) for d in findings.source.documents if d.name in matched),

@@ -30,7 +30,7 @@ def write_csv(
             *(match.suspect.text, match.source.text),
             *_place(match.suspect),
             *_place(match.source),
-            " | ".join(f"{s.document} {s.location or ''} [{s.start}]" for s in match.also_at),
+            _also_at(match),
             match.quotation,
             *(match.comparison.signals.get(name) for name in signals),
             *(match.suspect.speaker, match.source.speaker),
@@ -55,6 +55,13 @@ def _tab_line(cells: Iterable[Cell]) -> str:
     line = io.StringIO()
     csv.writer(line, delimiter="\t", lineterminator="").writerow(map(_format, cells))
     return line.getvalue()
+
+
+def _also_at(match: Match) -> str:
+    places = [f"{s.document} {s.location or ''} [{s.start}]" for s in match.also_at]
+    if match.repeat is not None:
+        places.append(f"all places: run.json, repeats[{match.repeat}]")
+    return " | ".join(places)
 
 
 def _place(sentence: Sentence) -> tuple[Cell, ...]:

@@ -79,17 +79,21 @@ def _place(sentence: Sentence, book: str) -> str:
 
 def _marked_sentences(match: Match) -> tuple[Text, Text]:
     comparison = match.comparison
+    suspect = {link.suspect: link.kind for link in comparison.links}
+    source = {link.source: link.kind for link in comparison.links}
     return (
-        _marked(comparison.suspect, {link.suspect: link.kind for link in comparison.links}),
-        _marked(comparison.source, {link.source: link.kind for link in comparison.links}),
+        _marked(match.suspect, comparison.suspect, suspect),
+        _marked(match.source, comparison.source, source),
     )
 
 
-def _marked(analysis: Analysis, kinds: Mapping[int, str]) -> Text:
-    text = _plain(analysis.text)
+def _marked(sentence: Sentence, analysis: Analysis, kinds: Mapping[int, str]) -> Text:
+    """Show the words as they were printed, on one line."""
+    text = _plain(re.sub(r"\s", " ", sentence.text))
     for index, kind in kinds.items():
-        text.stylize(_STYLES[kind], analysis.tokens[index].start, analysis.tokens[index].end)
-    return text
+        token = analysis.tokens[index]
+        text.stylize(_STYLES[kind], *sentence.original_span((token.start, token.end)))
+    return Text(" ").join(word for word in text.split(" ") if word.plain)
 
 
 def _links(match: Match) -> list[tuple[str, str]]:

@@ -64,13 +64,12 @@ def _quoted(text: str, separator: str, path: StrPath) -> Grid:
         for cells in reader:
             yield Line(number, [*map(_unguarded, cells)])
             number = reader.line_num + 1
-    except csv.Error:
-        raise InputError(
-            "a cell opens with a quotation mark but does not end with one; "
-            "double the marks inside it and quote the whole cell, or save the table as TSV",
-            path,
-            number,
-        ) from None
+    except csv.Error as error:
+        problem = "a cell opens with a quotation mark but does not end with one"
+        advice = "double the marks inside it and quote the whole cell, or save the table as TSV"
+        if "end of data" in str(error):
+            advice = f"the file may be cut off. If not, {advice}"
+        raise InputError(f"{problem}; {advice}", path, number) from None
 
 
 def json_records(text: str, path: StrPath) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -34,6 +34,7 @@ def index(
     start: reading.StartOption = None,
     end: reading.EndOption = None,
     metadata: reading.MetadataOption = None,
+    variants: reading.VariantsOption = None,
     text_column: reading.TextColumnOption = None,
     keep_all: reading.KeepAllOption = False,
     encoder: analysis.Encoder = None,
@@ -58,6 +59,7 @@ def index(
             start=start,
             end=end,
             metadata=metadata,
+            variants=variants,
             text_column=text_column,
             keep_all=keep_all,
         )
