@@ -50,13 +50,15 @@ class OutputFolder:
         texts = [path for path in self.path.glob(f"{TEXTS}/*") if _SAVED_TEXT.fullmatch(path.name)]
         return (*(self.path / name for name in (*FILES, *self._outputs().written())), *kept, *texts)
 
-    def write(self, findings: Findings, decimal_comma: bool = False) -> Findings:
+    def write(
+        self, findings: Findings, decimal_comma: bool = False, whole_texts: bool = False
+    ) -> Findings:
         """Write the files, and return *findings* with this stage's time and warnings added."""
         started = time.perf_counter()
         texts = _texts_to_save(findings)
         notes: list[str] = []
         with self._outputs().writing(notes.append) as staging:
-            _write_results(staging, findings, decimal_comma)
+            _write_results(staging, findings, decimal_comma, whole_texts)
             for name, document in texts.values():
                 with _create(staging / name) as file:
                     file.write(document.text)
@@ -85,9 +87,11 @@ class OutputFolder:
             return False
 
 
-def _write_results(folder: Path, findings: Findings, decimal_comma: bool) -> None:
+def _write_results(
+    folder: Path, findings: Findings, decimal_comma: bool, whole_texts: bool
+) -> None:
     with _create(folder / REPORT) as file:
-        file.write(render_report(findings))
+        file.write(render_report(findings, whole_texts=whole_texts))
     _write_lines(folder / "matches.jsonl", map(records.match_record, findings.matches))
     # Excel reads UTF-8 only after a byte-order mark.
     with _create(folder / "matches.csv", "utf-8-sig") as file:

@@ -127,3 +127,24 @@ def test_results_among_the_sources_are_never_read(tmp_path, inner):
     saved = (shelf / inner / run["documents"][1]["text"]).read_text(encoding="utf-8")
     place = read_lines(shelf / inner / "matches.jsonl")[0]["source"]
     assert saved[place["start"] : place["end"]] == place["text"] and not run["warnings"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["evaluate", "dataset.csv", "-o", "."],
+        ["evaluate", "pairs.csv", "--systems", "vectors:sentences.jsonl", "-o", "."],
+        ["ablate", "ablation.csv", "-o", "."],
+        ["train", ".", "-o", "train.csv"],
+        ["compare", "One.", "Two.", "--ranker", "pairs.csv", "--html", "pairs.csv"],
+        ["find", "pairs.csv", "matches.csv", "-o", "."],
+    ],
+)
+def test_no_command_writes_over_its_input(tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    names = ("dataset", "pairs", "ablation", "train", "matches")
+    for name in (*(f"{name}.csv" for name in names), "sentences.jsonl"):
+        (tmp_path / name).write_text("mine")
+    with pytest.raises(QuasiphraseError, match="is an input"):
+        run_command(*arguments)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"] * 6
