@@ -17,6 +17,7 @@ from quasiphrase.data.datasets.types import letters
 from quasiphrase.data.tables import Column, read_table
 from quasiphrase.errors import ConfigError, InputError, ResourceError
 from quasiphrase.hybrid.study.baselines.pooling import Vectors
+from quasiphrase.unpacking import check_unpacked
 
 _COLUMNS = (
     Column("vector", ("embedding",)),
@@ -70,6 +71,8 @@ def _table_records(path: Path) -> Iterator[_Record]:
 def _archive_records(path: Path) -> Iterator[_Record]:
     try:
         with np.load(path, allow_pickle=False) as archive:
+            size = sum(member.file_size for member in archive.zip.infolist())
+            check_unpacked(size, path.stat().st_size, size, path)
             vectors = archive["vectors"]
             texts, ids = (archive.get(key, [""] * len(vectors)) for key in ("texts", "ids"))
         return iter(list(zip(map(str, texts), map(str, ids), vectors, strict=True)))
