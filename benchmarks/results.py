@@ -71,7 +71,9 @@ class Sections:
         return self._across(THOUGHTS, (STS, ("pairs/mrpc", "identification", "auc"), VERSES), books)
 
     def verses(self) -> str:
-        results = self._run("retrieval/parallels-en", "retrieval", SEARCHERS)
+        # Smatch on all 2.5 million pairs takes about ten minutes of CPU time.
+        systems = [system for system in SEARCHERS if system != "amr"]
+        results = self._run("retrieval/parallels-en", "retrieval", systems)
         return measures(results, ("hit@1", "hit@5", "hit@10", "p@10", "mrr", "ndcg@10"))
 
     def souza(self) -> str:

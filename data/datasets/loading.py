@@ -33,7 +33,7 @@ def read_dataset(
         return read_protocoles(place, language)
     if not place.is_dir():
         if columns in (None, PairColumns()) and is_decisions(place):
-            return read_reviews(place)
+            return read_reviews(place, encoding)
         return Dataset(str(place), {"test": read_pairs(place, columns, encoding)})
     if is_beir(place):
         _check_no_columns(place, columns)

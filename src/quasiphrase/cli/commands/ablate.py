@@ -31,7 +31,7 @@ Columns = Annotated[
 ]
 Variants = Annotated[
     list[str] | None,
-    typer.Option("--variants", metavar="LIST", help="Fit only these, beside all."),
+    typer.Option("--variants", metavar="LIST", help="Run only these, beside all."),
 ]
 Metric = Annotated[
     str | None,
