@@ -1,11 +1,13 @@
 """List the files that some paths stand for."""
 
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from quasiphrase.data.readers.content import StrPath
+from quasiphrase.data.readers.content import StrPath, read_stored, unpack
+from quasiphrase.data.readers.printed.series import find_series
 from quasiphrase.errors import InputError
 
 _LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
@@ -20,6 +22,8 @@ class Found(NamedTuple):
     """Whether the user named it, and not just a folder above it."""
     problem: str | None = None
     """Why it cannot be read, if that is already known."""
+    pages: tuple[str, ...] = ()
+    """For a scan that comes as one file a page, those files. `path` then stands for them all."""
 
 
 def find_files(paths: Iterable[StrPath], exclude: Iterable[StrPath] = ()) -> list[Found]:
@@ -39,6 +43,30 @@ def find_files(paths: Iterable[StrPath], exclude: Iterable[StrPath] = ()) -> lis
             seen.add(real)
             found.append(Found(path, named=True))
     return found
+
+
+def bind_scans(found: Sequence[Found]) -> list[Found]:
+    """Put one book in the place of the pages of each scan, and of their pictures and plain text."""
+    books = find_series((file.path for file in found if not file.problem), _content)
+    owners = {_stem(page): name for name, pages in books.items() for page in pages}
+    bound: dict[str, Found] = {}
+    for file in found:
+        if name := owners.get(_stem(file.path)):
+            bound.setdefault(name, Found(name, file.named, pages=tuple(books[name])))
+        else:
+            bound[file.path] = file
+    return list(bound.values())
+
+
+def _stem(path: str) -> str:
+    return re.sub(r"(?:\.[a-zA-Z]\w*)+$", "", path)
+
+
+def _content(path: str) -> bytes:
+    try:
+        return unpack(read_stored(path), path)
+    except InputError:  # It is reported when the file's own turn comes.
+        return b""
 
 
 def _walk(folder: str, seen: set[Path]) -> Iterator[Found]:

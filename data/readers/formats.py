@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from quasiphrase.data.document import Document
@@ -24,6 +25,7 @@ from quasiphrase.data.readers.markup.odt import read_flat_odt, read_odt
 from quasiphrase.data.readers.markup.tei import read_tei
 from quasiphrase.data.readers.printed import ocr
 from quasiphrase.data.readers.printed.pdf import read_pdf
+from quasiphrase.data.readers.printed.series import find_series, page_number
 from quasiphrase.errors import InputError
 
 _OPENING = 2000
@@ -46,6 +48,18 @@ def read_documents(
         limits.check_document(document.text, path)
     checksum = hashlib.sha256(stored).hexdigest()
     return [replace(document, path=path, checksum=checksum) for document in documents]
+
+
+def read_scan(name: str, paths: Sequence[str], encoding: str | None) -> Document:
+    """Return the one book whose pages are the ALTO or hOCR files at *paths*."""
+    checksum = hashlib.sha256()
+
+    def text_of(path: str) -> str:
+        checksum.update(stored := read_stored(path))
+        return decode(unpack(stored, path), path, encoding)[0]
+
+    book = ocr.read_ocr(((path, text_of(path), page_number(path)) for path in paths), name)
+    return replace(book, path=name, checksum=checksum.hexdigest())
 
 
 def _read(
@@ -82,7 +96,13 @@ def _read_archive(data: bytes, path: str, text_column: str | None, warn: Warn) -
             return [read_docx(archive, path, warn)]
         if "content.xml" in names:
             return [read_odt(archive, path)]
-    raise InputError(f"this archive is not EPUB, DOCX, ODT or xlsx; unpack it, or {_CONVERT}", path)
+        if len(books := find_series(names, archive.read)) == 1:
+            (pages,) = books.values()
+            texts = ((path, decode(archive.read(x), path)[0], page_number(x)) for x in pages)
+            return [ocr.read_ocr(texts, path)]
+    raise InputError(
+        f"this archive is not EPUB, DOCX, ODT, xlsx or one scan; unpack it, or {_CONVERT}", path
+    )
 
 
 def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
@@ -90,7 +110,7 @@ def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
     if suffix in (".jsonl", ".ndjson", ".json") or _JSON.match(opening):
         return records.read_json(text, path, text_column)
     if ocr.ocr_format(text[: ocr.OPENING]):
-        return [ocr.read_ocr([(path, text)], path)]
+        return [ocr.read_ocr([(path, text, 1)], path)]
     if suffix in (".md", ".markdown"):
         return [read_markdown(text, path)]
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(opening):

@@ -102,6 +102,9 @@ def _full_stop_ends_sentence(
     dotted = "." in token and not token[-1].isdigit() and len(token.rpartition(".")[2]) < 3
     if dotted or vocabulary.is_abbreviation(token):
         return opens or (word == "I" and not before_initial)
+    if vocabulary.is_shortened(token):
+        # After "Genl." even a common word, such as Hope, is a name.
+        return (opens and (token.islower() or word.lower() in lists.opening)) or word == "I"
     return True
 
 

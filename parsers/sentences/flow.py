@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from quasiphrase.data.document import Span
 from quasiphrase.data.readers.layout.markers import BULLET
 from quasiphrase.data.readers.layout.sheet import (
+    HYPHENS,
     STOPS,
     WIDEST_WRAP,
     Block,
@@ -78,7 +79,7 @@ def _starts_small(text: str) -> bool:
 
 
 def _leads_on(text: str, lists: WordLists) -> bool:
-    return text.endswith(("-", "¬", "\xad")) or text.rsplit(None, 1)[-1] in lists.leading
+    return text.endswith(HYPHENS) or text.rsplit(None, 1)[-1] in lists.leading
 
 
 def _hard_breaks(block: Block, bulleted: Sequence[int], lists: WordLists) -> list[bool]:

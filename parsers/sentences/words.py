@@ -41,7 +41,7 @@ _OPENING = {
 # These stand before a name or a number, and so never end a sentence.
 _TITLES = {
     "en": "mr mrs ms messrs rev revd capt col gen lieut lt sgt hon gov sen rep pres maj mt ft"
-    " vs viz wm geo chas thos",
+    " vs viz wm geo chas thos jno",
     "fr": "mm mme mmes mlle mlles mgr me ste pr ex",
     "pt": "sr sra srs sras srta dra profa exmo exma ilmo exa sto sta eng av fr pe snr",
     "de": "hr hrn fr frl bzw vgl sog ca hl ggf inkl geb gest evtl bspw",
@@ -49,6 +49,21 @@ _TITLES = {
     "es": "sr sra srs sres srta dra dña sto sta excmo lic ing av fr",
 }
 _TITLES_EVERYWHERE = "dr prof st cf e.g i.e mme mlle mr mrs"
+# Before print had fixed forms for them, these were cut or contracted at will: Genl., Robt., Monsr.
+_SHORTENED_AT_WILL = (
+    "general colonel major captain lieutenant sergeant serjeant corporal ensign admiral commodore"
+    " commander brigadier adjutant governor president secretary ambassador chancellor alderman"
+    " reverend honourable bishop archbishop cardinal doctor professor lord master mistress madam"
+    " brother father monsieur monseigneur madame mademoiselle marechal senhor doutor desembargador"
+    " capitao coronel tenente conselheiro visconde abraham alexander andrew anthony archibald"
+    " bartholomew benjamin catherine charles christopher daniel ebenezer edmund edward elizabeth"
+    " frederick gilbert henry humphrey james jeremiah jonathan joseph margaret matthew michael"
+    " nathaniel nicholas richard robert samuel stephen theophilus thomas timothy william zachariah"
+    " antonio francisco joaquim manoel"
+)
+# No whole word of these languages has no vowel, or ends as "recd." and "Govr." do.
+_CONTRACTED = re.compile(r"[^\W\daeiouy_à-ÿ]{2,}|\w+(?:[bcdfgjkmnpstvwxz][jlr]|[bchpv]d|[gv]t)")
+_CONTRACTING = frozenset({"en", "fr", "pt", "it", "es"})
 # These may end a sentence, which shows only in the word that follows.
 _ABBREVIATIONS = (
     "etc &c inc ltd co corp bros jr sr esq ibid op cit loc eds ms mss approx dept univ blvd rd usw"
@@ -67,6 +82,7 @@ _SPEECH_VERBS = (
     " respondió preguntó gritó"
 )
 _ORDINAL_STOPS = frozenset({"de", "da", "no", "cs", "sk", "pl", "fi", "hu", "hr", "sl", "tr", "et"})
+_HABIT = 3
 _BEFORE_RUN_ON = re.compile(r"\.(?<=[^\W\d_]\.),? (?=[a-z\d])")
 _LAST_WORD = re.compile(r"(?<![^\W_])[^\W\d_]{2,7}$")
 
@@ -132,6 +148,23 @@ class Vocabulary:
         word = word.lower()
         return word in self.lists.abbreviations or word in self._own_abbreviations
 
+    @cached_property
+    def _stopped(self) -> Counter[str]:
+        """How often each short word with a capital has a stop after it."""
+        return Counter(re.findall(r"([A-Z][a-z]{1,6})\.", self._text))
+
+    def is_shortened(self, word: str) -> bool:
+        """Whether *word* is a title, a name or the like that was cut short in no listed way."""
+        if self.lists.language not in _CONTRACTING or not 1 < len(word) < 8 or not word.isascii():
+            return False
+        lower = word.lower()
+        contracted = bool(_CONTRACTED.fullmatch(lower)) and not word.isupper()
+        if not contracted and not (word.istitle() and self._stopped[word] >= self.counts[word]):
+            return False
+        habitual = word.istitle() and self._stopped[word] >= _HABIT
+        suspected = contracted or habitual or _shortens_a_title(lower)
+        return suspected and not _is_common(lower, self.lists.language)
+
     def opens_sentences(self, word: str) -> bool:
         """Whether the capital of *word* must be due to its place, since it is no name."""
         lower = word.lower()
@@ -150,6 +183,22 @@ class Vocabulary:
         if f"{head}-{tail}".lower() in self._compounds:
             return True
         return _is_compound(head, tail, self.lists.language)
+
+
+def _shortens_a_title(word: str) -> bool:
+    """Whether *word* is the start of a title or forename, perhaps with some of its last letters."""
+    return any(
+        full.startswith(word[:cut]) and full.endswith(word[cut:]) and len(full) > len(word)
+        for full in _SHORTENED_AT_WILL.split()
+        if full[0] == word[0]
+        for cut in range(2, len(word) + 1)
+    )
+
+
+def _is_common(word: str, language: str) -> bool:
+    import wordfreq
+
+    return wordfreq.zipf_frequency(word, language, "small") >= 3.3
 
 
 def _is_compound(head: str, tail: str, language: str) -> bool:

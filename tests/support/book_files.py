@@ -69,7 +69,10 @@ def tei(body, header="", doctype=""):
 
 
 def pdf(pages, info=""):
-    """Return a PDF. A page is a list of lines or (size, line) pairs, or None for a scan."""
+    """Return a PDF. A page is None for a scan, or a list of lines.
+
+    A line is a string, (size, string), or (size, string, x, distance from the top).
+    """
     objects = ["<< /Type /Catalog /Pages 2 0 R >>", "", f"<< {info} >>"]
     font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>"
     kids = []
@@ -95,7 +98,7 @@ def pdf(pages, info=""):
 
 def _pdf_lines(lines):
     sized = [line if isinstance(line, tuple) else (11, line) for line in lines]
+    placed = [(*line, 72, 16 * row)[:4] for row, line in enumerate(sized)]
     return "\n".join(
-        f"BT /F {size} Tf 72 {720 - 16 * row} Td ({text}) Tj ET"
-        for row, (size, text) in enumerate(sized)
+        f"BT /F {size} Tf {x} {720 - down} Td ({text}) Tj ET" for size, text, x, down in placed
     )

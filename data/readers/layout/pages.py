@@ -9,6 +9,8 @@ from itertools import groupby, pairwise
 from quasiphrase.data.document import Region
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.layout import terms
+from quasiphrase.data.readers.layout.catchwords import mark_catchwords
+from quasiphrase.data.readers.layout.folios import renumbered
 from quasiphrase.data.readers.layout.markers import PAGE_MARK
 from quasiphrase.data.readers.layout.sheet import (
     Line,
@@ -41,6 +43,7 @@ def mark_pages(text: str, lines: Sequence[Line], known: Sequence[Region]) -> tup
     furniture = [line for line in lines if line.kind in regions.PAGE_FURNITURE]
     if len(furniture) >= _REPEATS:
         _mark_stray_heads(lines, {_head_key(line) for line in furniture})
+    mark_catchwords(text, lines)
     marks = [(match.start(), match[1]) for match in PAGE_MARK.finditer(text)]
     return tuple(known) or regions.successive(marks, len(text)) or _printed_pages(lines, len(text))
 
@@ -104,10 +107,18 @@ def _mark_fed_pages(
                 line, repeats[letters(line.text)], len(pages), outermost
             ):
                 line.kind = regions.RUNNING_HEAD
+    mark_catchwords(text, lines)
     sheets = tuple(known) or regions.successive(
         [(start, str(sheet)) for sheet, start in enumerate(starts, 1)], len(text)
     )
-    return _renumbered(sheets, lines)
+    read = [
+        (int(sheet), number)
+        for line in lines
+        if line.kind in (regions.PAGE_NUMBER, regions.RUNNING_HEAD)
+        and (number := _number(line)) is not None
+        and (sheet := regions.label_at(sheets, line.start) or "").isdecimal()
+    ]
+    return renumbered(sheets, read)
 
 
 def _is_head(line: Line, repeats: int, pages: int, outermost: bool) -> bool:
@@ -120,27 +131,6 @@ def _is_head(line: Line, repeats: int, pages: int, outermost: bool) -> bool:
     titled = in_capitals(text) or in_title_case(text)
     plain = outermost and not ends_sentence(text) and not text[0].islower()
     return repeats >= max(2, min(_REPEATS, pages - 1)) and _is_short(line) and (titled or plain)
-
-
-def _renumbered(pages: tuple[Region, ...], lines: Sequence[Line]) -> tuple[Region, ...]:
-    """Replace the count of sheets by the printed numbers, where these keep step with it."""
-    leads = Counter(
-        number - int(sheet)
-        for line in lines
-        if line.kind in regions.PAGE_FURNITURE
-        and (number := _number(line)) is not None
-        and (sheet := regions.label_at(pages, line.start) or "").isdecimal()
-    )
-    lead, votes = leads.most_common(1)[0] if leads else (0, 0)
-    if votes < max(2, leads.total() / 3):
-        return pages
-
-    def printed(sheet: str) -> str:
-        if not sheet.isdecimal():
-            return sheet
-        return str(int(sheet) + lead) if int(sheet) + lead > 0 else f"[{sheet}]"
-
-    return tuple(Region(page.start, page.end, printed(page.label)) for page in pages)
 
 
 def _mark_running_heads(lines: Sequence[Line]) -> None:

@@ -13,6 +13,8 @@ WIDEST_WRAP = 130
 """A longer line is a whole paragraph."""
 QUOTES = "\"'“”‘’«»„‚‹›「」『』"
 STOPS = ".!?…。！？؟۔।॥։።"
+HYPHENS = ("-", "¬", "\xad", "\u2010", "=", "⸗", "⹀")
+"""What may end a line in the middle of a word."""
 _TRAILING = QUOTES + ")]_* \u00a0\u202f"
 _MARKER_AT_END = re.compile(r"(?:\[\d+\]|\([*+]\)|(?<=[.!?])[\d¹²³⁰⁴-⁹]{1,3})$")
 _LONG_WORD = re.compile(r"[^\W\d_][\w'’]{3,}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from quasiphrase.data.readers import regions
+from quasiphrase.data.readers.layout.sheet import HYPHENS
 from quasiphrase.data.readers.printed.page import Line, gap, level
 
 _NARROWEST_COLUMN = 7
@@ -27,7 +28,7 @@ def reading_order(strips: Sequence[Line], size: float) -> list[Line]:
     lines = _rejoined(text)
     # Short of the last line, where page numbers and catchwords are looked for.
     middle = len(lines) // 2
-    while 0 < middle < len(lines) and lines[middle - 1].text[-1] in "-=¬⸗":
+    while 0 < middle < len(lines) and lines[middle - 1].text.endswith(HYPHENS):
         middle += 1
     return lines[:middle] + beside + lines[middle:]
 

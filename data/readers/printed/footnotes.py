@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from quasiphrase.data.readers.layout.sheet import ends_sentence, last_mark, letters
+from quasiphrase.data.readers.layout.sheet import HYPHENS, ends_sentence, last_mark, letters
 from quasiphrase.data.readers.printed.page import Line, Page, Word
 
 LABEL = re.compile(
@@ -105,7 +105,7 @@ class Footnotes:
             if gaps and last_mark([above, *lines][gaps[-1]].text) not in ":,":
                 return gaps[-1]
         # Nothing but a note stands under a full line that stops in the middle of a sentence.
-        cut_short = last_mark(above.text).islower() or above.text.endswith("-")
+        cut_short = last_mark(above.text).islower() or above.text.endswith(HYPHENS)
         full = above.right > max(line.right for line in lines) - above.size
         return 0 if gaps[:1] == [0] and cut_short and full else len(lines)
 

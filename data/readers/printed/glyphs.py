@@ -6,12 +6,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from ctypes import c_double
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from pypdfium2 import raw
 
-from quasiphrase.data.readers.printed.page import Word, gap, level
+from quasiphrase.data.readers import limits, regions
+from quasiphrase.data.readers.printed.page import Line, Word, gap, level, strips
 
 # PDFium joins the two lines of a broken word, and leaves one of these for the hyphen.
 _HYPHENS = "\x02\ufffe"
@@ -29,11 +31,25 @@ _INNER_MARK = re.compile(r"[^\d][\d*∗†‡]+\D")
 _NARROWEST_SPACE = 0.15
 
 
-class Glyphs:
+def page_lines(page: Any, path: str) -> list[Line]:
+    """Return a page's lines. What runs another way than most, as a stamp may, is marginal."""
+    words = _Glyphs(page, path).words()
+    usual = Counter(turn for turn, _ in words).most_common(1)[0][0] if words else 0
+    if 90 * usual != page.get_rotation():  # PDFium orders the words as the page is shown.
+        page.set_rotation(90 * usual)
+        words = _Glyphs(page, path).words()
+    turned = strips(word for turn, word in words if turn != usual)
+    upright = strips(word for turn, word in words if turn == usual)
+    return upright + [replace(line, kind=regions.MARGIN) for line in turned]
+
+
+class _Glyphs:
     """Reads one page. Most words are measured at their ends alone, for speed."""
 
-    def __init__(self, layer: Any) -> None:
+    def __init__(self, page: Any, path: str) -> None:
+        self._owner = layer = page.get_textpage()  # The handle lives only as long as this.
         self._layer = layer.raw
+        limits.check(layer.count_chars(), limits.PAGE_CHARACTERS, "characters on a page", path)
         codes = (raw.FPDFText_GetUnicode(self._layer, at) for at in range(layer.count_chars()))
         self._letters = [chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes]
         self._box, self._matrix, self._x, self._y = (
@@ -43,8 +59,8 @@ class Glyphs:
             c_double(),
         )
 
-    def words(self) -> tuple[list[Word], list[Word]]:
-        """Return the words that run as most do, and those that run another way, as a stamp may."""
+    def words(self) -> list[tuple[int, Word]]:
+        """Return each word, after the quarter turns that would set it upright."""
         text = "".join(self._letters)
         loose = {
             match.start() for match in _ACCENT.finditer(text) if self._set_accent(match.start())
@@ -62,8 +78,7 @@ class Glyphs:
                 found.append((turn, word if spaced else word._replace(spaced=False)))
                 spaced = False
             ended = token.end()
-        usual = Counter(turn for turn, _ in found).most_common(1)[0][0] if found else 0
-        return [w for turn, w in found if turn == usual], [w for turn, w in found if turn != usual]
+        return found
 
     def _runs(self, places: list[int], uneven: bool) -> Iterator[tuple[int, Word]]:
         """Yield the parts of a token that differ in size or baseline."""

@@ -11,6 +11,7 @@ from lxml import etree
 
 from quasiphrase.data.document import Document
 from quasiphrase.data.readers import limits, regions
+from quasiphrase.data.readers.layout.sheet import HYPHENS
 from quasiphrase.data.readers.markup.html import parse_html
 from quasiphrase.data.readers.markup.xml import Element, local_name, parse_xml, text_of
 from quasiphrase.data.readers.printed.page import Line, Page, Word, strips
@@ -25,7 +26,6 @@ _HOCR_KINDS = {"ocr_pageno": regions.PAGE_NUMBER, "ocr_noise": regions.ORNAMENT}
 _BOX = re.compile(r"\bbbox (-?\d+) (-?\d+) (-?\d+) (-?\d+)")
 _LINE_CLASS = re.compile(r"\bocrx?_(?!word|cinfo|glyph|dropcap|math|chem)")
 _IS_MARK = re.compile(r"[\d*†‡]+")
-_HYPHENS = ("-", "¬", "=", "⸗", "\xad", "\u2010")
 # In a roman type of size 1. The other letters are half as wide as the type is high.
 _WIDTHS = {
     **dict.fromkeys(string.ascii_uppercase + "mwæœ", 0.72),
@@ -48,17 +48,26 @@ def ocr_format(opening: str) -> str | None:
     return "alto" if _ALTO.match(opening) else "hocr" if _HOCR.match(opening) else None
 
 
-def read_ocr(files: Iterable[tuple[str, str]], name: str) -> Document:
-    """Read the pages of one book from the path and the text of each of its files."""
+def read_ocr(files: Iterable[tuple[str, str, int]], name: str) -> Document:
+    """Read the pages of one book from the path, text and first sheet's number of each file."""
     pages: list[Page] = []
+    sheets: list[int] = []
     kind, words = "", 0
-    for path, text in files:
+    for path, text, first in files:
         kind = ocr_format(text[:OPENING]) or kind
         read = _alto_pages(parse_xml(text, path)) if kind == "alto" else _hocr_pages(text, path)
-        for page in read:
-            pages.append(page._replace(label=page.label or str(len(pages) + 1)))
+        for sheet, page in enumerate(read, first):
+            pages.append(page)
+            sheets.append(sheet)
             words += sum(len(line.words) for line in page.lines)
             limits.check(6 * words, limits.DOCUMENT_CHARACTERS, "characters in one text", name)
+    # Among printed numbers, a sheet's must not pass for one.
+    form = "[{}]" if any(page.label for page in pages) else "{}"
+    shift = sheets[:1] == [0]
+    pages = [
+        page._replace(label=page.label or form.format(sheet + shift))
+        for page, sheet in zip(pages, sheets, strict=True)
+    ]
     return write_pages(pages, name, kind)
 
 
@@ -102,10 +111,7 @@ def _alto_pages(root: Element) -> Iterator[Page]:
             kind = next(filter(None, map(_MARGINS.get, around)), None)
             opens = next(line.itersiblings("{*}TextLine", preceding=True), None) is None
             lines += _lines(_alto_words(line, raised), len(lines), kind, opens)
-        sheet = page.get("PHYSICAL_IMG_NR", "")
-        # Some programs count from 0, or give every page the same number.
-        later = sheet.isdecimal() and int(sheet) > 1 and len(page.getparent()) == 1
-        yield Page(page.get("PRINTED_IMG_NR") or (sheet if later else ""), lines)
+        yield Page(page.get("PRINTED_IMG_NR", "").strip(), lines)
 
 
 def _alto_words(line: Element, raised: set[str]) -> list[_Box]:
@@ -119,7 +125,7 @@ def _alto_words(line: Element, raised: set[str]) -> list[_Box]:
             )
             is_raised = "superscript" in part.get("STYLE", "") or part.get("STYLEREFS") in raised
             boxes.append(_Box(text, left, top, left + width, top + height, is_raised))
-    if boxes and broken and not boxes[-1].text.endswith(_HYPHENS):
+    if boxes and broken and not boxes[-1].text.endswith(HYPHENS):
         boxes[-1] = boxes[-1]._replace(text=f"{boxes[-1].text}-")
     return boxes
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from quasiphrase.data.document import Document
-from quasiphrase.data.readers import limits, regions
+from quasiphrase.data.readers import limits
 from quasiphrase.data.readers.content import Warn
 from quasiphrase.data.readers.layout.sheet import letters
-from quasiphrase.data.readers.printed.page import Page, strips
+from quasiphrase.data.readers.printed.page import Page
 from quasiphrase.data.readers.printed.writer import write_pages
 from quasiphrase.errors import InputError
 from quasiphrase.unpacking import MEGABYTE, allowance, check_unpacked
@@ -57,17 +57,14 @@ def _check_streams(data: bytes, path: str) -> None:
 def _pages(pdf: Any, path: str, most_characters: int) -> list[Page]:
     from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 
-    from quasiphrase.data.readers.printed.glyphs import Glyphs
+    from quasiphrase.data.readers.printed.glyphs import page_lines
 
     pages, characters = [], 0
     for number in range(len(pdf)):
         page = pdf[number]
-        layer = page.get_textpage()
-        characters += layer.count_chars()
-        limits.check(layer.count_chars(), limits.PAGE_CHARACTERS, "characters on a page", path)
+        lines = page_lines(page, path)
+        characters += sum(len(word.text) + 1 for line in lines for word in line.words)
         limits.check(characters, most_characters, "characters in one text", path)
-        upright, turned = map(strips, Glyphs(layer).words())
-        lines = upright + [replace(line, kind=regions.MARGIN) for line in turned]
         has_image = len(lines) < 20 and any(page.get_objects(filter=[FPDF_PAGEOBJ_IMAGE]))
         pages.append(Page(pdf.get_page_label(number) or str(number + 1), lines, has_image))
         page.close()
