@@ -47,6 +47,7 @@ def download(
 
     name = url.rsplit("/", 1)[-1] or url
     options = {"headers": dict(headers or {}), "timeout": _TIMEOUT_SECONDS}
+    remote: Any
     try:
         with smart_open.open(url, "rb", compression="disable", transport_params=options) as remote:
             partial = _partial_file(url, sha256, remote.response.headers)
@@ -55,7 +56,7 @@ def download(
         partial.unlink()
         return download(url, target, sha256, headers)
     except requests.HTTPError as error:
-        reply = error.response
+        reply: Any = error.response
         raise DownloadError(f"{url} answered {reply.status_code} {reply.reason}") from error
     except requests.RequestException as error:
         raise DownloadError(f"{url} could not be reached") from error

@@ -22,7 +22,7 @@ main()
 """
 LOAD_AS_A_WORKER = """
 import os
-import quasiphrase.parsers.cluster
+import quasiphrase.parsers.analysis.cluster
 from huggingface_hub import constants
 print(os.environ["ORT_DISABLE_TELEMETRY"], constants.HF_HUB_DISABLE_TELEMETRY)
 """
