@@ -53,8 +53,8 @@ _ENGLISH = Conventions(
     rewrites=r"""ā>an ē>en ō>on ū>un ā>am ē>em ō>om ^[iy](?=[nm])>e ^e(?=[nm])>i
         c(?=[iy]o|[iy]e?n|[iy]al)>t (?<=[^aeiou])er$>re ique$>ic (?<=[pkhsc])t$>ed
         (?<=.)'(?=[nr][a-z]*$)>e (?<=[bdfpt])(?=r(?:ed|ing|ance))>e ell?$>le (?<=w)en$>n
-        vv>w nes$>ness o(?=[mn])>u (?<=[aou])(?=ld)>u""",
-    telltale=r"""^v[^aeiouy] vv [aeiouylr]u[aeiy] ^i[aeou] [abdne]i[eou] ie$ icke?$ [^aeiou]e$
+        vv>w nes$>ness (?<=ic)ke?(?=s?$)> o(?=[mn])>u (?<=[aou])(?=ld)>u""",
+    telltale=r"""^v[^aeiouy] vv [aeiouylr]u[aeiy] ^i[aeou] [abdne]i[eou] ie$ icke?$ [^aeiou]e$ ll$
         [eo]e$ [^aeiousxzcgh]es$ [aeiou]y[^aeiou] [^aeiou]y[a-z] [āēōū]""",
     regional=r"""our>or (?<=[iy])s(?=e|ing|ation)>z re(?=s?$)>er ence>ense ll(?=ed|ing|er|or|ous)>l
         mme>m l(?=s?$|ment|ful)>ll ise>ice gement>gment ae>e oe(?=.)>e""",
@@ -66,7 +66,7 @@ _ENGLISH = Conventions(
         burthen>burden murther>murder souldier>soldier souldiers>soldiers shepheard>shepherd
         togither>together thorow>through moneth>month moneths>months hundreth>hundred
         loe>lo yee>ye yere>year paine>pain lawes>laws townes>towns forme>form reade>read
-        childe>child waite>wait keyes>keys affaires>affairs th'>the""",
+        asse>ass childe>child waite>wait keyes>keys affaires>affairs th'>the""",
     endings=r"""(?<=..)eth$>es (?<=.[^sxzhgcuv])eth$>s (?<=[gpt]h|ng)eth$>s ([b-rt])\1eth$>\1s
         yeth$>ies (?<=...)'d$>ed y'd$>ied (?<=..e)'d$>d y'd$>id (?<=..)(.)'d$>\1\1ed""",
     contracted="""hath>has doth>does doeth>does saith>says sayth>says sheweth>shows 'tis>it_is
@@ -77,11 +77,11 @@ _FRENCH = Conventions(
     skeleton=r"""v>u [jy]>i z>s x$>s sc>s ([a-z])\1>\1 (?<=[aeiou])s(?=[bcfghlmnpqt])>
         ct>t mps>ms a(?=[nm][^aeiou\n])>e (?<=[aeiou])d$>""",
     rewrites=r"""o(?=[iîy])>a (?<=[ae]n)s$>ts e(?=[uû])> (?<=[aeo]u)l(?=[tcdxs])>
-        (?<=a)d(?=[uvij])> b(?=[uvtij])> p(?=[uvt])> cq>q (?<=n)g$> (?<=o)gn>nn es(?=[dij])>é sç>s
-        (?<=[aeiou])s(?=[cmnptlq])> c(?=t)>
+        (?<=a)d(?=[uvij])> (?<=.)b(?=[uvtij])> p(?=[uvt])> cq>q (?<=n)g$> (?<=o)gn>nn
+        es(?=[dij])>é sç>s (?<=[aeiou])s(?=[cmnptlq])> c(?=t)>
         (?<=[sr])es$>ès ez$>és ez$>ès ã>an ẽ>en õ>on ũ>un õ>om""",
     telltale=r"""o[iîy](?:s|t|ent)$ o[iî](?:ss|s?tr|bl) sç [aeiouy]s[mtcpn][a-zé] ^v[^aeiouyéèêrâô]
-        [aeiouylr]u[aeiorét] ^i[aeou] [aou]y(?:[^aeiou]|$) [ãẽõũ]""",
+        [aeiouylr]u[aeiorét] ^i[aeou] [aou]y(?:[^aeiou]|$) [ãẽõũ] [ae]ns$ ez$""",
     regional=r"""i(?=tr|t$|n)>î u(?=t|l|r)>û è>é oe>œ""",
     listed="""&>et i'>j' roy>roi ay>ai ie>je vn>un ny>ni icy>ici tems>temps esté>été eust>eût
         fust>fût nostre>notre vostre>votre nostres>nôtres vostres>vôtres avecque>avec ceste>cette
@@ -91,9 +91,11 @@ _PORTUGUESE = Conventions(
     skeleton=r"""ph>f (?<![cln])h> [ye]>i o>u z>s j>g sc>c ([a-z])\1>\1 [cp](?=[ct])>
         m(?=[^aiubp\n])>n nn>n g(?=[mn])>""",
     rewrites=r"""ch(?=[^eiyé])>c ch(?=[eiyé])>qu ou>oi ão$>am nh(?=[aiu])>n x(?=[tpc])>s mpt>nt
-        mpç>nç (?<=^[dn])'> (?<=[aiu])b(?=[dtj])> ç>s ^s(?=c[ie])>""",
+        mpç>nç (?<=^[dn])'> (?<=[aiu])b(?=[dtj])> ç>s ^s(?=c[ie])>
+        ph>f (?<=[taeo])h> [cp](?=[tç])> m(?=[ntqfsdv])>n (?<=[ao])e(?=s?$)>i
+        (?<=[eé])o(?=s?$)>u""",
     telltale=r"""ll nn mm pp tt ff cc[aoueiulr] ph th y a[eé]s?$ mn [aeo]h[ieí] éos?$ ch[rn]
-        m[tqfs] [dn]'""",
+        m[tqfs] [dn]' [aeiou]z [cp]t""",
     regional=r"""[cp](?=[çt])> c(?=c[ei])> ê>é ô>ó ü>u éi>ei ói>oi ôo>oo êe>ee
         n(?=osco)>nn""",
     listed="""he>é hum>um huma>uma hũa>uma ũa>uma á>à ás>às cousa>coisa cousas>coisas pae>pai

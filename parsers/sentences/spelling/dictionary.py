@@ -15,19 +15,21 @@ from quasiphrase.parsers.sentences.spelling.conventions import CONVENTIONS
 
 # Frequencies are on the Zipf scale: 3 is once in a million words, and 6 once in a thousand.
 _SURELY_MODERN = 4.4
-_RAREST, _RAREST_REGIONAL = 1.8, 2.4
-_LEAST_GAIN = 1.0
+_RAREST, _RAREST_REGIONAL, _RAREST_NAME = 1.8, 2.4, 2.5
+_LEAST_GAIN, _CLEAR_GAIN = 1.0, 2.5
 _LEAST_GAIN_OF_ACCENTS = 1.4
 _LEAST_GAIN_OF_S = 0.3
 # What a reading must gain in frequency to pay for each kind of difference.
 _LETTER_COST, _DOUBLING_COST, _SILENT_COST, _FORM_COST, _REWRITE_COST = 3.0, 1.5, 0.5, 0.3, 1.2
 _MOST_COST_A_LETTER, _MOST_COST, _PLAIN_COST = 0.9, 7.0, 2.95
 _DOUBLED = re.compile(r"(.)\1")
-_STRESSED_END = re.compile("ée?s?$")
+_STRESSED_END = re.compile("(?:ée?s?|ez)$")
 _SILENT_ENDING = re.compile(r"(?:(?<=([^aeious]))\1)?e(?=s?$)")
 _MOST_REWRITES = 3
+_SLIGHT = 0.34  # It takes three such witnesses.
 _LONGEST = 24
 _INTERCHANGED = str.maketrans("vjyz", "uiis")
+_MISTAKEN = str.maketrans("vjf", "uis")
 _LONG_S = re.compile("f(?=[^'])")
 _WOULD = re.compile(r"(s?he|we|you|they|who|that|there|what|how|why|where|when|this|one)'d")
 
@@ -95,7 +97,7 @@ class Dictionary:
             shows = 0.0 if self.knows(word) or not word.isalpha() else self._shows(word, new)
             return Reading(new, Habit.LETTERS, shows)
         if self.knows(word):
-            return self._accented(word)
+            return self._misscanned(word) or self._accented(word)
         if not 1 < len(word) <= _LONGEST or _WOULD.fullmatch(word):
             return None
         if uninflected := [one for one in self._without_ending(word) if self.knows(one)]:
@@ -109,6 +111,7 @@ class Dictionary:
             for scanned in _s_for_f(word)
             for form, rewrites in self._rewritten(scanned)
             for new in self._alike(form)
+            if self.knows(new) or (same_letters(word, new) and self.zipf(new) >= _RAREST_NAME)
             if (cost := _cost(form, new) + rewrites * _REWRITE_COST) <= most
         ]
         if not scored:
@@ -117,26 +120,37 @@ class Dictionary:
         gain = self.zipf(new) - self.zipf(word)
         if gain < _LEAST_GAIN:
             return None
-        plain = cost < _REWRITE_COST or (cost < _PLAIN_COST and self.zipf(new) >= 3.5)
-        if scanned != word:
-            shows = (gain >= 2 and cost < _PLAIN_COST) * (1.0 if self.zipf(word) < 1.5 else 0.5)
-            return Reading(new, Habit.LONG_S, shows, plain)
+        plain = cost < _PLAIN_COST
         shows = self._shows(word, new)
-        return Reading(new, Habit.LETTERS, shows if cost < _PLAIN_COST else min(shows, 0.34), plain)
+        if scanned != word:
+            shows = 1.0 if gain >= _CLEAR_GAIN or not self.zipf(word) else 0.5
+        fits_a_name = cost < _REWRITE_COST or (plain and self.zipf(new) >= 3.5 and gain >= 1.5)
+        habit = Habit.LETTERS if scanned == word else Habit.LONG_S
+        return Reading(new, habit, shows if plain else min(shows, _SLIGHT), fits_a_name)
 
     def _shows(self, old: str, new: str) -> float:
         """Say how surely *old* is old spelling, and not a slip, a name or a borrowed word."""
         gain = self.zipf(new) - self.zipf(old)
-        if gain < 2 or len(old) < 2 or unaccented(old) == unaccented(new):
+        if gain < 1.5 or unaccented(old) == unaccented(new):
             return 0.0
-        telling = any(len(p.findall(old)) > len(p.findall(new)) for p in self._old.telltale)
-        return 1.0 if telling and gain >= 2.5 and len(old) > 2 else 0.5 if telling else 0.34
+        if len(old) > 3 and same_letters(old, new):
+            return 1.0
+        if not any(len(p.findall(old)) > len(p.findall(new)) for p in self._old.telltale):
+            return _SLIGHT if gain >= 2 else 0.0
+        rare = self.zipf(old) < 2.3 and gain >= 2
+        return 1.0 if same_letters(old, new) or (len(old) > 2 and (rare or gain >= 2.8)) else 0.5
+
+    def _misscanned(self, word: str) -> Reading | None:
+        """Read a rare word as a far commoner one with s: French ``fur`` as ``sur``."""
+        new = self.with_long_s(word) if "f" in word else word
+        clear = self.zipf(new) >= self.zipf(word) + _CLEAR_GAIN
+        return Reading(new, Habit.LONG_S, 1.0, fits_a_name=False) if clear else None
 
     def _accented(self, word: str) -> Reading | None:
         """Read a rare word as a common one that has accents: ``historia`` as ``história``."""
         if self._language == "en" or not word.isascii() or self.zipf(word) >= _SURELY_MODERN:
             return None
-        alike = (one for one in self._alike(word) if unaccented(one) == word)
+        alike = (one for one in self._alike(word) if unaccented(one) == word and self.knows(one))
         best = max(alike, key=self.zipf, default=word)
         likelier = self.zipf(best) >= self.zipf(word) + _LEAST_GAIN_OF_ACCENTS
         return Reading(best, Habit.LETTERS) if likelier else None
@@ -160,8 +174,8 @@ class Dictionary:
                     yield form, count
 
     def _alike(self, word: str) -> list[str]:
-        """Return today's words that have the skeleton of *word*."""
-        found = [one for one in self._by_skeleton.get(self._skeleton(word), ()) if self.knows(one)]
+        """Return the words and names in use that have the skeleton of *word*."""
+        found = self._by_skeleton.get(self._skeleton(word), [])
         return [*found, word] if word in self._words else found
 
     def _skeleton(self, words: str) -> str:
@@ -184,6 +198,11 @@ class Dictionary:
         for word, skeleton in zip(words, self._skeleton("\n".join(words)).split("\n"), strict=True):
             table[skeleton].append(word)
         return table
+
+
+def same_letters(old: str, new: str) -> bool:
+    """Whether two words differ only by u and v, i and j, or f and s, as no names do today."""
+    return old.translate(_MISTAKEN) == new.translate(_MISTAKEN)
 
 
 def _s_for_f(word: str) -> list[str]:
@@ -209,7 +228,7 @@ def _stem_cost(old: str, new: str) -> float:
     doubled = _distance(*letters)
     return (
         _LETTER_COST * single
-        + _LETTER_COST * (bool(_STRESSED_END.search(old)) != bool(_STRESSED_END.search(new)))
+        + _MOST_COST * (bool(_STRESSED_END.search(old)) != bool(_STRESSED_END.search(new)))
         + _DOUBLING_COST * max(doubled - single, 0)
         + _FORM_COST * max(_distance(old, new) - doubled, 0)
     )

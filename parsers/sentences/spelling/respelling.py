@@ -6,7 +6,12 @@ from dataclasses import replace
 
 from quasiphrase.data.document import Sentence
 from quasiphrase.parsers.sentences.spelling.conventions import CONVENTIONS
-from quasiphrase.parsers.sentences.spelling.dictionary import Habit, Reading, dictionary
+from quasiphrase.parsers.sentences.spelling.dictionary import (
+    Habit,
+    Reading,
+    dictionary,
+    same_letters,
+)
 from quasiphrase.parsers.sentences.spelling.variants import listed_in
 
 Edit = tuple[int, int, str]
@@ -27,7 +32,7 @@ _WORDS = {
 # "A bee" and "the doe" are no old spellings of be and do.
 _NOUNS = frozenset({"bee", "doe", "wee"})
 _ARTICLES = frozenset({"a", "the", "each", "every", "his", "her", "its", "their", "my", "your"})
-_U_AND_I = str.maketrans("vj", "ui")
+_INNER_CAPITAL = re.compile("[a-z][A-Z]|[IVX]{2}e")
 _SHORT_S = re.compile(r"s(?=[a-zà-ÿ])")
 # A text has a habit if several of its words show it, and they are not too thinly spread.
 _FEWEST_WITNESSES, _LEAST_SHARE = 3, 0.004
@@ -67,6 +72,7 @@ class _Words:
 
     def __init__(self, sentence: Sentence) -> None:
         self._text, self._language = sentence.clean, sentence.language
+        self._foreign = sentence.foreign
         self._dictionary = dictionary(self._language)
         self._found = list(re.finditer(_WORDS[self._language], self._text))
         self.lower = [word[0].lower() for word in self._found]
@@ -80,11 +86,14 @@ class _Words:
         """Yield the words that show a habit, each with its weight."""
         for place, reading in self._readings.items():
             word = self._found[place][0]
-            opens = not place and self._dictionary.zipf(reading.word) >= 5 and word.istitle()
+            if not reading.witness or word.isupper() or self._foreign:
+                continue
+            old, common = self.lower[place], self._dictionary.zipf(reading.word) >= 5
             # Names have spellings of their own, but "Iudah" is no one's today.
-            lettered = self.lower[place].translate(_U_AND_I) == reading.word.translate(_U_AND_I)
-            if reading.witness and (word.islower() or opens or (lettered and word.istitle())):
-                yield reading.habit, self.lower[place], reading.witness
+            if word.islower() or (common and not place) or same_letters(old, reading.word):
+                yield reading.habit, old, reading.witness
+            elif not self._dictionary.zipf(old):
+                yield reading.habit, old, reading.witness / 2
 
     def edits(self, habits: frozenset[Habit]) -> Iterator[Edit]:
         """Yield the changes that the habits of the text, or of this sentence, call for."""
@@ -109,8 +118,8 @@ class _Words:
 
     def _may_be(self, place: int, reading: Reading) -> bool:
         word, old = self._found[place][0], self.lower[place]
-        if word.lstrip("'")[0].isupper():
-            acronym = word.isupper() and 1 < len(word) < 5
+        if word != old:
+            acronym = 1 < len(word) < 5 if word.isupper() else bool(_INNER_CAPITAL.search(word))
             capital_f = word[0] == "F" and reading.word[0] == "s"
             if acronym or capital_f or not reading.fits_a_name:
                 return False
