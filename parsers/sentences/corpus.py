@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from quasiphrase.data.document import Corpus, Document, Sentence
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.content import EmptyError, StrPath, check_encoding
-from quasiphrase.data.readers.files import Found, find_files
-from quasiphrase.data.readers.formats import read_documents
+from quasiphrase.data.readers.files import Found, bind_scans, find_files
+from quasiphrase.data.readers.formats import read_documents, read_scan
 from quasiphrase.data.readers.layout.markers import note_markers
 from quasiphrase.data.readers.layout.structure import find_structure
 from quasiphrase.data.readers.metadata import Catalogue
@@ -77,7 +77,7 @@ def iter_corpus(
     reader = _Reader(options or ReadOptions())
     tables = (reader.options.metadata, reader.options.variants)
     unread = (*reader.options.exclude, *filter(None, tables))
-    files = find_files(given, unread)
+    files = bind_scans(find_files(given, unread))
     skipped, read_any = [], False
     for found in files:
         try:
@@ -131,6 +131,9 @@ class _Reader:
         if found.problem:
             raise InputError(found.problem, found.path)
         warnings: list[str] = []
+        if found.pages:
+            book = read_scan(found.path, found.pages, self.options.encoding)
+            return self.read_documents([book], found.path, warnings)
         documents = read_documents(
             found.path, self.options.encoding, self.options.text_column, warnings.append
         )

@@ -47,15 +47,6 @@ def modernised(
     return [_edited(one, _edits(one, habits, variants or {})) for one in sentences]
 
 
-def modern_text(text: str, language: str) -> str:
-    """Respell plain text by its own habits.
-
-    >>> modern_text("Hee neuer gaue them anie loue.", "en")
-    'He never gave them any love.'
-    """
-    return modernised([Sentence("", 0, len(text), text, text, language)])[0].clean
-
-
 def _edits(sentence: Sentence, habits: frozenset[Habit], variants: Mapping[str, str]) -> list[Edit]:
     given = list(listed_in(sentence.clean, variants))
     found = _Words(sentence).edits(habits) if sentence.language in CONVENTIONS else ()
