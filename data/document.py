@@ -89,8 +89,10 @@ class Document:
     translator: str | None = None
     released: str | None = None
     """When the e-text was released or the file was made."""
+    headings: tuple[Region, ...] = field(default=(), repr=False)
+    """The headings whose level the markup gives, labelled with it."""
     edition_lines: tuple[Region, ...] = field(default=(), repr=False)
-    """The lines that the edition numbers, each labelled with its number."""
+    """The lines that the edition numbers, each labelled with its number or, if unsure, a range."""
     speeches: tuple[Region, ...] = field(default=(), repr=False)
     """Labelled with who speaks."""
     verse: tuple[Region, ...] = field(default=(), repr=False)

@@ -118,5 +118,5 @@ def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
     if "<office:document " in opening and _XML.match(opening):
         return [read_flat_odt(text, path)]
     if suffix in (".xml", ".tei") or _XML.match(opening):
-        return [read_tei(text, path)]
+        return read_tei(text, path)
     return [Document(path, text, "")]

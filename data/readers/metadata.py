@@ -16,7 +16,7 @@ DESCRIPTION = (
     Column("translator", ("traducteur", "tradutor"), required=False),
     Column("language", ("lang", "langue", "lingua", "idioma", "sprache"), required=False),
 )
-_DOCUMENT = Column(
+DOCUMENT = Column(
     "document",
     ("file", "file name", "path", "id", "name", "fichier", "ficheiro", "arquivo", "datei"),
 )
@@ -26,16 +26,16 @@ class Catalogue:
     """Describes documents from a table whose rows name them by path, file name or id."""
 
     def __init__(self, path: StrPath) -> None:
-        table = read_table(path, (_DOCUMENT, *DESCRIPTION))
-        if table.found == {_DOCUMENT.name}:
+        table = read_table(path, (DOCUMENT, *DESCRIPTION))
+        if table.found == {DOCUMENT.name}:
             raise InputError("the table has no column for author, title, date or language", path)
         self._path = path
         self._used = False
         self._rows: dict[str, Row] = {}
         for row in table.rows:
-            first = self._rows.setdefault(_key(row[_DOCUMENT.name]), row)
+            first = self._rows.setdefault(_key(row[DOCUMENT.name]), row)
             if first.values != row.values:
-                raise row.error(f"{row[_DOCUMENT.name]!r} is also described on line {first.line}")
+                raise row.error(f"{row[DOCUMENT.name]!r} is also described on line {first.line}")
 
     def describe(self, document: Document) -> Document:
         """Return *document* with whatever its row says in place of what its file says."""
@@ -58,6 +58,12 @@ class Catalogue:
     def warnings(self) -> tuple[str, ...]:
         """Say so if the table described nothing that was read."""
         return () if self._used else (f"{self._path}: no row names a document of this side",)
+
+
+def names_document(name: str, document: Document) -> bool:
+    """Whether a cell names *document* by its path, file name or id. An empty one names all."""
+    endings = [*_endings(document.name), *_endings(document.path or "")]
+    return not name or _key(name) in endings or _key(name).endswith(f"/{_key(document.name)}")
 
 
 def _key(name: str) -> str:

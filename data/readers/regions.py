@@ -18,10 +18,11 @@ ORNAMENT = "ornaments"
 CAPTION = "captions"
 CATCHWORD = "catchwords, signatures"
 CODE = "code"
+DIRECTION = "stage directions"
 UNSELECTED = "outside the chosen part"
 
 PAGE_FURNITURE = frozenset({PAGE_NUMBER, RUNNING_HEAD, MARGIN, CATCHWORD})
-PASSED_OVER = PAGE_FURNITURE | {NOTE_MARKER, NUMBERING, ORNAMENT}
+PASSED_OVER = PAGE_FURNITURE | {NOTE_MARKER, NUMBERING, ORNAMENT, DIRECTION}
 """What a sentence may run across. Any other omission ends it."""
 
 BODY, NOTES, INDEX, FRONT, BACK = "body", "notes", "index", "front", "back"

@@ -33,7 +33,7 @@ class Selection:
         """Return *document* with the rest omitted. Case, accents and punctuation do not count."""
         if not self._start and not self._end:
             return document
-        words = _Words(document)
+        words = Words(document)
         opening = self._first(words, self._start, 0, document, warn)
         closing = self._first(words, self._end, opening[0] if opening else 0, document, warn)
         text = document.text
@@ -48,7 +48,7 @@ class Selection:
         return replace(document, omitted=regions.overlay(document.omitted, outside))
 
     def _first(
-        self, words: "_Words", phrase: str | None, after: int, document: Document, warn: Warn
+        self, words: "Words", phrase: str | None, after: int, document: Document, warn: Warn
     ) -> Span | None:
         if not phrase:
             return None
@@ -75,7 +75,7 @@ class Selection:
         )
 
 
-class _Words:
+class Words:
     """A document's words run together, so that line ends and hyphens cannot hide a phrase."""
 
     def __init__(self, document: Document) -> None:

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Document, Location, Region, Sentence
+from quasiphrase.data.readers.naming import tidied
 from quasiphrase.data.storage import codec
 
 Row = dict[str, Any]
@@ -58,7 +59,8 @@ def row_document(row: Row) -> Document:
     values = {column: value for column, value in row.items() if column not in ("number", "file")}
     for column in _REGION_COLUMNS:
         values[column] = tuple(Region(**region) for region in row.get(column) or ())
-    return Document(**values)
+    # The first release kept titles and dates as their files gave them.
+    return tidied(Document(**values)) if row.get("speeches") is None else Document(**values)
 
 
 def sentence_row(sentence: Sentence, document: int) -> Row:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from quasiphrase.data.document import Document, Location, Region, Sentence, Span
 from quasiphrase.data.readers import limits, regions
+from quasiphrase.data.readers.layout.sheet import ends_sentence
 from quasiphrase.errors import LimitError
 from quasiphrase.parsers.sentences.boundaries import sentence_spans
 from quasiphrase.parsers.sentences.cleaning import VANISHED, clean_text
@@ -17,6 +18,7 @@ from quasiphrase.parsers.sentences.units import divide_long, join_scraps
 from quasiphrase.parsers.sentences.words import Vocabulary, WordLists
 
 _CONTENT = re.compile(r"[^\W_]")
+_LINES_TO_A_STOP = 20
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
@@ -32,9 +34,10 @@ class Splitter:
         text = _masked(document)
         vocabulary = Vocabulary(text, self._lists)
         scanned = has_stray_blank_lines(text)
+        flowing = _unbroken(text, document)
         spans = []
         for section in _sections(document):
-            for sentence in _sentence_spans(text, section, vocabulary, scanned):
+            for sentence in _sentence_spans(text, flowing, section, vocabulary, scanned):
                 _check_length(sentence, limits.SENTENCE_CHARACTERS, document)
                 units = (_trimmed(text, *span) for span in divide_long(text, sentence))
                 spans += [unit for unit in units if _CONTENT.search(text, *unit)]
@@ -67,10 +70,16 @@ class Splitter:
         sentences: list[Sentence] = []
         for start, end in spans:
             _check_length((start, end), limits.UNIT_CHARACTERS, document)
+            if limits.has_too_many_tokens(text[start:end]):
+                problem = f"one sentence has over {limits.UNIT_TOKENS:,} words and marks, the limit"
+                place = document.path or document.name, locator.file_line(start)
+                raise LimitError(f"{problem}; divide it", *place)
             original = document.text[start:end]
             clean, offsets = clean_text(text[start:end], vocabulary)
             if not clean:
                 clean, offsets = re.sub(r"\s", " ", original), ()
+            part = regions.label_at(document.parts, start) or regions.BODY
+            spoken = part in (regions.BODY, regions.FRONT)
             sentence = Sentence(
                 document.name,
                 start,
@@ -81,9 +90,9 @@ class Splitter:
                 position=len(sentences),
                 offsets=offsets,
                 location=locator.locate(start, end),
-                part=regions.label_at(document.parts, start) or regions.BODY,
+                part=part,
                 foreign=self._foreign.foreign_language(clean),
-                speaker=regions.label_at(document.speeches, start),
+                speaker=regions.label_at(document.speeches, start) if spoken else None,
                 verse=regions.region_at(document.verse, start) is not None,
             )
             sentences.append(sentence)
@@ -101,9 +110,10 @@ class _Locator:
         document = self._document
         chapter = regions.label_at(document.chapters, start)
         page = regions.label_at(document.pages, start)
-        if first := regions.label_at(document.edition_lines, start):
-            last = int(regions.label_at(document.edition_lines, end - 1) or first)
-            return Location(chapter, page, int(first), True, last if last > int(first) else None)
+        if opening := regions.label_at(document.edition_lines, start):
+            closing = regions.label_at(document.edition_lines, end - 1) or opening
+            first, last = int(opening.partition("–")[0]), int(closing.rpartition("–")[2])
+            return Location(chapter, page, first, True, last if last > first else None)
         return Location(chapter, page, self.file_line(start))
 
     def file_line(self, offset: int) -> int | None:
@@ -127,9 +137,35 @@ def _masked(document: Document) -> str:
         # A page mark may fall inside a word, but a note marker before a word never does.
         parts_words = region.label == regions.NOTE_MARKER and text[end : end + 1].isalpha()
         filler = " " if parts_words and text[start - 1 : start] not in "\"'“‘«([_" else VANISHED
+        if region.label == regions.DIRECTION and text[end : end + 1].isalpha():
+            filler = " "
         pieces += [text[done:start], filler * (end - start)]
         done = end
     return "".join([*pieces, text[done:]])
+
+
+def _unbroken(text: str, document: Document) -> str:
+    """Return the masked text without the line ends at which no unit may close.
+
+    These lie round a stage direction that interrupts a sentence, and after a marked-up verse
+    that has no stop.
+    """
+    gaps = [(r.start, r.end) for r in document.omitted if r.label == regions.DIRECTION]
+    if document.format == "tei" and document.verse:
+        stops = sum(text.count(stop, r.start, r.end) for r in document.verse for stop in ".!?;·")
+        if stops * _LINES_TO_A_STOP >= len(document.verse):
+            gaps += ((line.end, after.start) for line, after in pairwise(document.verse))
+    closed = []
+    for start, end in gaps:
+        if text[start:end].strip():
+            continue
+        while start and text[start - 1].isspace():
+            start -= 1
+        while end < len(text) and text[end].isspace():
+            end += 1
+        if not ends_sentence(text[max(start - 20, 0) : start]):
+            closed.append(Region(start, end, ""))
+    return regions.blank_out(text, regions.flatten(closed))
 
 
 def _sections(document: Document) -> Iterator[Span]:
@@ -140,10 +176,10 @@ def _sections(document: Document) -> Iterator[Span]:
 
 
 def _sentence_spans(
-    text: str, section: Span, vocabulary: Vocabulary, scanned: bool
+    text: str, flowing: str, section: Span, vocabulary: Vocabulary, scanned: bool
 ) -> Iterator[Span]:
     start, end = section
-    for first, last in passages(text[start:end], vocabulary.lists, scanned):
+    for first, last in passages(flowing[start:end], vocabulary.lists, scanned):
         offset = start + first
         passage = text[offset : start + last]
         for left, right in join_scraps(passage, sentence_spans(passage, vocabulary), vocabulary):

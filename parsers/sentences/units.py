@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from quasiphrase.data.document import Span
+from quasiphrase.data.readers import limits
 from quasiphrase.data.readers.layout.sheet import QUOTES, last_mark
 from quasiphrase.parsers.sentences.boundaries import DASH
 from quasiphrase.parsers.sentences.words import WORD, Vocabulary, count_words
@@ -89,7 +90,8 @@ def divide_long(text: str, span: Span) -> Iterator[Span]:
 def _best_cut(sentence: str) -> Span | None:
     """Return where the first part ends and the second begins."""
     total = count_words(sentence)
-    if total <= LONGEST_UNIT:
+    overfull = limits.has_too_many_tokens(sentence)  # A table of figures has few words.
+    if total <= LONGEST_UNIT and not overfull:
         return None
     cuts = []
     words = depth = counted = 0
@@ -105,7 +107,7 @@ def _best_cut(sentence: str) -> Span | None:
             cuts.append((cost, match.start() + len(mark), match.end()))
     if cuts:
         return min(cuts)[1:]
-    return _forced_cut(sentence) if total > _LONGEST_UNMARKED else None
+    return _forced_cut(sentence) if total > _LONGEST_UNMARKED or overfull else None
 
 
 def _forced_cut(sentence: str) -> Span:

@@ -22,7 +22,7 @@ def test_preview(tmp_path):
         "Language fr",
         "Read 3 sentences, 15 words, 1 chapter",
         "2 headings CHAPITRE I",
-        "CHAPITRE I, file line 3",
+        "Chapitre I, file line 3",
         "Le roi dort à l'été.",
         "Le château est muet.",
     } <= set(facts)

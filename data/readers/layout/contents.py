@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, islice, pairwise
 
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.layout import terms
@@ -35,6 +35,13 @@ def mark_contents(lines: Sequence[Line]) -> None:
             mark(block[:1], regions.CONTENTS)
             for entry in _to_next_section(rest) if at_the_back else _entries(rest):
                 mark(entry, regions.CONTENTS)
+    # An entry whose page number a scan has lost still stands among the others.
+    runs = [list(run) for _, run in groupby(found, key=lambda block: block[0].kind)]
+    for place, (before, run) in enumerate(pairwise(runs), 2):
+        after = islice(chain.from_iterable(runs[place : place + 2]), 2)
+        if before[-1][0].kind == regions.CONTENTS in (block[0].kind for block in after):
+            for block in run if run[0][0].kind == regions.HEADING else ():
+                mark(block, regions.CONTENTS)
 
 
 def mark_page_lists(lines: Sequence[Line]) -> None:
@@ -86,11 +93,15 @@ def _entries(following: Sequence[Block]) -> Sequence[Block]:
 
 def _opening_headings(entries: Sequence[Block]) -> int:
     """Count the last blocks that head the prose: a title, and divisions that grow larger."""
+    if not entries:
+        return 0
     count, rank = 0, None
+    entry = entries[len(entries) // 2][0]
     for block in reversed(entries[1:][-4:]):
         division = terms.division(joined(block))
         larger = rank is None or (division is not None and division.rank < rank)
-        if block[0].kind != regions.HEADING or _ends_in_page(block[-1].text) or not larger:
+        alike = block[0].indent and (block[0].indent, block[0].gap) == (entry.indent, entry.gap)
+        if block[0].kind != regions.HEADING or _ends_in_page(block[-1].text) or alike or not larger:
             break
         count, rank = count + 1, division.rank if division else rank
     return count

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
-from quasiphrase.data.document import Region
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.layout import terms
-from quasiphrase.data.readers.layout.markers import BULLET, note_markers
+from quasiphrase.data.readers.layout.markers import BULLET
 from quasiphrase.data.readers.layout.sheet import (
     QUOTES,
     Block,
@@ -26,12 +24,16 @@ _LONGEST = 260
 _LONGEST_TITLE = 80
 _LONGEST_VERSE = 70
 _WRAPPED = 55
+_SHORTEST_INSCRIPTION = 5
+_LONGEST_SECTION_TITLE = 12
 _NUMERAL = re.compile(rf"(?:§ ?)?(?:{terms.ROMAN.upper()}|\d{{1,3}}|[A-Z])\.?")
 _SECTION_NUMBER = re.compile(rf"(?:{terms.ROMAN.upper()}|\d{{1,2}}(?:\.\d+)*)\.? +")
 _BULLET = re.compile(rf"(?:{BULLET})\s")
 _UNFINISHED = re.compile(
     r"[a-z]{4}[.!?] | (?:the|an?|and|of|to|from|with|that|de|du|da|do|que|et|e|y|und|der|di)$"
 )
+_ITALIC_TITLE = re.compile(r"[-—.: ]+_[^_]+_\.? ?")
+_BEFORE_SPEECH = (regions.SPEAKER, regions.DIRECTION)
 _RULE = re.compile(r"={3,}|-{3,}")
 _OPENS_SPEECH = (*QUOTES, "—", "–", "-", "(", "[", "¿", "¡")
 
@@ -42,32 +44,59 @@ def mark_headings(lines: Sequence[Line], guess_titles: bool) -> None:
     capitals_tell = sum(len(x.text) for x in free if x.text.isupper()) < 0.6 * sum(
         len(line.text) for line in free
     )
+    before: Line | None = None
     for block in blocks(lines):
-        if block[0].kind:
+        introduced = before is not None and not before.kind and before.text.endswith((":", ","))
+        spoken = before is not None and before.kind in _BEFORE_SPEECH
+        before = block[-1]
+        if block[0].kind or _is_inscription(block, introduced):
             continue
         if _is_heading_block(block, capitals_tell):
             mark(block, regions.HEADING)
         elif len(block) > 1:
-            _mark_heading_lines(block, capitals_tell, guess_titles)
+            _mark_heading_lines(block, capitals_tell, guess_titles and not spoken)
     for line in free:
         if not line.kind and not any(map(str.isalnum, line.text)) and len(line.text) > 2:
             line.kind = regions.ORNAMENT
     _mark_titles(list(blocks(lines)), guess_titles)
 
 
+def _is_inscription(block: Block, introduced: bool) -> bool:
+    """Whether capitals are words that the text quotes, since what stands before leads to them."""
+    first = block[0].text
+    if not introduced or block[0].gap > 1 or not in_capitals(first) or terms.division(first):
+        return False
+    return len(joined(block).split()) >= _SHORTEST_INSCRIPTION
+
+
 def _is_heading_block(block: Block, capitals_tell: bool) -> bool:
+    division = terms.division(block[0].text) if len(block) <= 2 * _MOST_LINES else None
+    if division and _ITALIC_TITLE.fullmatch(f"{division.rest} {joined(block[1:])}"):
+        return True
     if len(block) > _MOST_LINES or block[-1].end - block[0].start > _LONGEST:
         return False
     if len(block) == 2 and _RULE.fullmatch(block[1].text):
         return not ends_sentence(block[0].text)
     first = block[0].text
+    if _opens_scene(first) and all(len(line.text) >= _WRAPPED for line in block[:-1]):
+        return True
     wrapped = len(first) >= _WRAPPED and not ends_sentence(first)
     if len(block) == 1 or wrapped or all(in_capitals(line.text) for line in block):
         return _reads_as_heading(joined(block), capitals_tell)
     return False
 
 
+def _opens_scene(text: str) -> bool:
+    """Whether *text* names an act or a scene, whose setting may run to several sentences."""
+    division = terms.division(text)
+    if not division or division.kind not in terms.SCENES | terms.ACTS:
+        return False
+    return re.match(r"[_*]*(?:[.:,]|\s*[-–—(\[]|\s+[A-Z_]|$)", division.rest) is not None
+
+
 def _reads_as_heading(text: str, capitals_tell: bool) -> bool:
+    if _opens_scene(text):
+        return True
     if text.startswith(_OPENS_SPEECH) or last_mark(text) == "!":
         return False
     if _NUMERAL.fullmatch(text) or re.match(r"#{1,6} \w", text):
@@ -91,10 +120,18 @@ def _is_title_of(division: terms.Division) -> bool:
     title = division.rest.lstrip(" .:—–-")
     if not title.strip("_*=#"):
         return True
-    if title[0].islower() or title[0] in ",;" or re.search(r"[a-z]{4}[.?] \w+ [a-z]", title):
+    if title.startswith("_") or in_capitals(title) or terms.division(title.lstrip(", ")):
+        return True
+    if re.match(r"\.?\s*(?:--|—)", division.rest) and division.rank != terms.SECTION_RANK:
+        return True
+    if title[0].islower() or title[0] in ",;":
         return False
-    plain = title.startswith("_") or in_title_case(title) or not ends_sentence(title)
-    return plain or in_capitals(title) or division.name.lower().startswith(("chap", "cap", "kap"))
+    if division.kind.startswith(("chap", "capi", "kap")):
+        return True
+    if re.search(r"[a-z]{4}[.?] \w+ [a-z]", title) or title[-1] in ",;:":
+        return False
+    run_in = division.rank >= terms.SECTION_RANK and len(title.split()) > _LONGEST_SECTION_TITLE
+    return in_title_case(title) or not (run_in or ends_sentence(title))
 
 
 def _mark_heading_lines(block: Block, capitals_tell: bool, guess_titles: bool) -> None:
@@ -160,79 +197,6 @@ def _mark_titles(found: Sequence[Block], guess_titles: bool) -> None:
 def _may_follow(before: Line | None) -> bool:
     """Whether a title can come after a line. It cannot inside a sentence or a list."""
     if before is None or before.kind:
-        return True
+        return before is None or before.kind not in _BEFORE_SPEECH
     stacked = in_title_case(before.text) and _is_bare_title(before.text) and before.start < 200
     return ends_sentence(before.text) or stacked
-
-
-def heading_runs(lines: Sequence[Line]) -> list[list[Block]]:
-    """Return the headings, with those that follow one another grouped."""
-    kept = [line for line in lines if line.kind not in regions.PASSED_OVER]
-    return [
-        [part for block in blocks(list(run)) for part in _divided(block)]
-        for kind, run in groupby(kept, key=lambda line: line.kind)
-        if kind == regions.HEADING
-    ]
-
-
-def _divided(block: Block) -> list[Block]:
-    """Part the headings that were typed on successive lines."""
-    parts: list[list[Line]] = []
-    for line in block:
-        if not parts or terms.division(line.text) or terms.section(parts[-1][-1].text):
-            parts.append([])
-        parts[-1].append(line)
-    return list(parts)
-
-
-def find_chapters(
-    lines: Sequence[Line], end: int, marked_up: Sequence[Region]
-) -> tuple[Region, ...]:
-    """Name each stretch by its heading, after the larger divisions that hold it."""
-    runs = heading_runs(lines)
-    numbered = sum(any(terms.division(joined(block)) for block in run) for run in runs) > 1
-    open_divisions: dict[int, str] = {}
-    starts: list[tuple[int, str | None]] = []
-    for run in runs:
-        titles = [_title(block) for block in run]
-        first = run[0][0]
-        name = _numbered_name(titles, open_divisions)
-        set_off = first.gap > 1 or regions.region_at(marked_up, first.start) is not None
-        sections = [title for title in titles if terms.section(title)]
-        if not name and (sections or set_off or not numbered):
-            name = sections[-1] if sections else " ".join(titles[:2] if starts else titles[:1])
-            if _NUMERAL.fullmatch(name) and numbered:
-                name = ", ".join([*open_divisions.values(), name])
-        if name:
-            starts.append((first.start, _shortened(name)))
-    return regions.successive(starts, end)
-
-
-def _title(block: Block) -> str:
-    text = joined(block)
-    return regions.blank_out(text, note_markers(text)).replace("_", "").strip("#=* -")
-
-
-def _numbered_name(titles: Sequence[str], open_divisions: dict[int, str]) -> str | None:
-    """Return a name such as ``Book II, Chapter 3: Of Ships``, and record its divisions."""
-    title = None
-    for text in titles:
-        pieces = re.split(r"(?<=[.,:])\s+(?=\w{4})|--|—", text)
-        while pieces and not terms.division(" ".join(pieces)) and title is None:
-            pieces.pop(0)
-        rest = " ".join(pieces)
-        if title == "" and not terms.division(rest):
-            title = rest
-        while division := terms.division(rest):
-            for rank in [rank for rank in open_divisions if rank >= division.rank]:
-                del open_divisions[rank]
-            open_divisions[division.rank] = division.name
-            title = rest = division.rest.strip(" .,:—–-")
-    if title is None:
-        return None
-    return ", ".join(open_divisions.values()) + (f": {title}" if title else "")
-
-
-def _shortened(name: str) -> str:
-    name = " ".join(name.split()).rstrip(".,:")
-    return name if len(name) <= 120 else name[:120].rpartition(" ")[0] + "…"

@@ -5,38 +5,40 @@ import unicodedata
 from typing import NamedTuple
 
 from quasiphrase.data.readers import regions
+from quasiphrase.data.readers.layout.numerals import CARDINAL, ORDINAL, ROMAN, roman, value
 
 END, AUTHORIAL = "end", "authorial"
-CHAPTER_RANK = 2
+SECTION_RANK = 3
 
+# By rank, the largest first. The rank decides only where a book's own numbering does not.
 _DIVISIONS = (
     "volume|vol|tome|tomo|band|volumen",
-    "book|livre|livro|libro|liber|buch|part|partie|parte|teil|theil|partition|act|acte|acto|ato"
-    "|atto|akt|aufzug",
-    "chapter|chap|chapitre|capitulo|capitolo|caput|kapitel|canto|chant|gesang|dialogue|dialogo"
-    "|letter|lettre|carta|lettera|brief|epistle|sermon|meditation|lecture|essay|stave|psalm",
-    "section|sect|seccao|secao|seccion|sezione|abschnitt|scene|cena|escena|scena|szene|auftritt",
-    "member|memb",
+    "book|booke|livre|livro|libro|liber|lib|buch|part|partie|parte|pars|teil|theil|partition|act"
+    "|acte|acto|actus|ato|atto|akt|aufzug|jornada",
+    "chapter|chap|cap|chapitre|capitulo|capitolo|caput|kapitel|canto|chant|gesang|dialogue|dialogo"
+    "|letter|lettre|carta|lettera|brief|epistle|sermon|meditation|lecture|essay|stave|psalm|psaume"
+    "|salmo|sonnet|soneto|ode|elegy|eclogue|satire|fable|discourse|discours",
+    "section|sect|sec|seccao|secao|seccion|sezione|abschnitt|scene|cena|escena|scena|scoena|scaena"
+    "|szene|auftritt",
+    "member|memb|article|art|artigo|articulo|articolo|artikel",
     "subsection|subsect|subs",
 )
-_ORDINAL = (
-    "first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf)th|[a-z]+teenth"
-    "|(?:twent|thirt|fort|fift)(?:ieth|y-[a-z]+)|last"
-    "|premiere?|seconde|(?:[a-z]+ et )?[a-z-]+ieme|derniere?"
-    "|(?:primeir|segund|terceir|quart|quint|sext|setim|oitav|non|decim|prim|second|terz|sest"
-    "|settim|ottav|primer|tercer|cuart|septim|octav|noven|ultim)[oa]"
-    "|(?:ers|zwei|drit|vier|funf|sechs|sieben|ach|neun|zehn)te[rs]?"
-    r"|\d+(?:st|nd|rd|th|re|er|e|o|a)|[ivx]+e?(?= partie)|\d+\.(?= (?:kapitel|buch|teil|akt|szene))"
-)
-_CARDINAL = (
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen"
-    "|(?:twenty|thirty|forty|fifty)(?:-[a-z]+)?|un|deux|trois|um|dois|tres|uno|dos|eins|zwei|drei"
-)
-ROMAN = "(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,4})"
-_NUMBER = rf"(?:\d+|{ROMAN})(?:\.(?:\d+|{ROMAN}))*|(?:the )?(?:{_ORDINAL})|{_CARDINAL}"
-_ANY = "|".join(_DIVISIONS)
+_RANKS = {word: rank for rank, words in enumerate(_DIVISIONS) for word in words.split("|")}
+_IN_FULL = {
+    "vol": "volume", "booke": "book", "lib": "liber", "chap": "chapter", "sect": "section",
+    "sec": "section", "memb": "member", "art": "article", "subsect": "subsection",
+    "subs": "subsection", "scoena": "scena", "scaena": "scena",
+}  # fmt: skip
+SCENES = frozenset({"scene", "cena", "escena", "scena", "szene", "auftritt"})
+ACTS = frozenset({"act", "acte", "acto", "actus", "ato", "atto", "akt", "aufzug", "jornada"})
+_ANY = "|".join(_RANKS)
+_FIGURE = rf"(?:\d{{1,4}}|{ROMAN})"
+_ORDINAL = rf"{ORDINAL}|\d+(?:st|nd|rd|th|re|er|[eoa])"
 _DIVISION = re.compile(
-    rf"(?:(?P<before>{_ANY})\.? (?:{_NUMBER})|(?:the )?(?:{_ORDINAL}) (?P<after>{_ANY}))(?![\w'’])"
+    rf"(?:(?P<before>{_ANY})(?:[.,]\s*|\s+)(?:(?:the )?(?P<ordinal>{_ORDINAL})"
+    rf"|(?P<cardinal>{CARDINAL})|(?P<figure>{_FIGURE}(?:\.{_FIGURE})*))"
+    rf"|(?:the )?(?P<leading>{_ORDINAL}|{ROMAN}(?:e|re)?(?= partie)"
+    rf"|\d+\.(?= (?:kapitel|buch|teil|akt|szene))) (?P<after>{_ANY}))(?![\w'’])"
 )
 
 _EDITOR = (
@@ -59,8 +61,10 @@ _SECTIONS = {
     regions.BACK: r"(?:appendix|appendice|apendice|anhang|annexe)(?: \w{1,4})?|glossary|glossaire"
     r"|glossario|(?:select )?bibliogra(?:phy|phie|fia)|references|referencias|works cited|errata"
     r"|colophon|advertisements|literaturverzeichnis|afterword|postface|posfacio|nachwort",
-    END: r"the end|finis|fin|fim|fine|ende",
+    END: r"(?:the )?end of (?:the )?(?:\w+ )?(?:act|book|part|vol\w*)(?: \w+)?"
+    r"|the end|finis|fin|fim|fine|ende",
     AUTHORIAL: r"dedication|dedicace|dedicatoria|dedica|widmung|prologue|prologo|proem|invocation"
+    r"|(?:the )?(?:epilogue|epilogo|induction)|dramatis person\w*|persons represented|personnages"
     r"|(?:the )?author s .*|.* (?:de l auteur|do autor|del autor|dell autore|des verfassers)"
     r"|(?:.* )?(?:to the reader|to his book|au lecteur|ao leitor|al lector|al lettore)",
     regions.FRONT: rf"(?:\w+ ){{0,3}}(?:{_PREFACE})(?: (?:to|by|of|de|du|do|del|des|a|note)\b.*)?"
@@ -77,7 +81,10 @@ class Division(NamedTuple):
 
     rank: int
     """0 for a volume, and higher for each smaller division."""
+    kind: str
+    number: int | None
     name: str
+    """As it is cited."""
     rest: str
 
 
@@ -91,16 +98,35 @@ def _fold(text: str) -> str:
 def division(text: str) -> Division | None:
     """Return the division that *text* opens by naming.
 
-    >>> division("CAPÍTULO IV. Do mar")
-    Division(rank=2, name='CAPÍTULO IV', rest='. Do mar')
+    >>> division("CAPÍTULO QUARTO. Do mar")
+    Division(rank=2, kind='capitulo', number=4, name='Capítulo IV', rest='. Do mar')
     """
     text = text.lstrip("_*#= ")
-    match = _DIVISION.match(_fold(text[:60]))
-    if not match or text[0].islower():
+    match = None if text[:1].islower() else _DIVISION.match(_fold(text[:60]))
+    if not match:
         return None
-    word = match["before"] or match["after"]
-    rank = next(rank for rank, words in enumerate(_DIVISIONS) if word in words.split("|"))
-    return Division(rank, text[: match.end()], text[match.end() :])
+    side = "before" if match["before"] else "after"
+    spelt = match["ordinal"] or match["leading"] or match["cardinal"]
+    number = value(spelt or match["figure"].rpartition(".")[2])
+    if not spelt:
+        figure = match["figure"].upper()
+    elif number is None:
+        figure = text[slice(*match.span("ordinal" if match["ordinal"] else "leading"))].lower()
+    else:
+        figure = str(number) if match["cardinal"] else roman(number)
+    named = kind_of(text[slice(*match.span(side))])
+    assert named
+    rank, kind, word = named
+    name = f"{word} {figure}" if number is not None else f"{figure.capitalize()} {word}"
+    return Division(rank, kind, number, name, text[match.end() :])
+
+
+def kind_of(word: str) -> tuple[int, str, str] | None:
+    """Return the rank, the kind and the name in full of the division that *word* stands for."""
+    key = _fold(word)
+    if key not in _RANKS:
+        return None
+    return _RANKS[key], _IN_FULL.get(key, key), _IN_FULL.get(key, word).capitalize()
 
 
 def section(text: str) -> str | None:

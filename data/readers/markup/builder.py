@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from quasiphrase.data.document import Document, Region
 from quasiphrase.data.readers import limits, regions
+from quasiphrase.data.readers.layout.lineation import Counted, with_edition_lines
 from quasiphrase.data.readers.markup.xml import Element, entity_text, too_deep
 
 LINE, PARAGRAPH = 1, 2
@@ -32,10 +33,15 @@ class Role:
     level: int | None = None
     """Of a heading: 1 for the outermost, and 0 for the work's title."""
     chapter: str | None = None
+    """Its path. That of an empty element lasts to the end of the division around it."""
+    speaker: str | None = None
     page: str | None = None
     line: str | None = None
     """The line of the file on which it begins."""
-    edition_line: str | None = None
+    edition_line: int | None = None
+    """For a line that the edition counts, its number, or 0 if it bears none."""
+    shared: bool = False
+    """Whether that line completes the one before."""
     verse: bool = False
 
 
@@ -60,8 +66,12 @@ class TextBuilder:
         self._parts: list[Region] = []
         self._chapters: list[Region] = []
         self._lines: list[Region] = []
-        self._edition_lines: list[Region] = []
+        self._counted: list[Counted] = []
+        self._milestones: list[tuple[int, str]] = []
+        self._division_edges: list[int] = []
+        self._speeches: list[Region] = []
         self._verse: list[Region] = []
+        self._headings: list[Region] = []
         self._pages: list[tuple[int, str | None]] = []
 
     def add(self, root: Element) -> None:
@@ -77,7 +87,8 @@ class TextBuilder:
         def tight(found: list[Region]) -> list[Region]:
             return [_without_leading_space(text, region) for region in found]
 
-        return Document(
+        self._end_milestones(0)
+        document = Document(
             self._path,
             text,
             "",
@@ -88,9 +99,11 @@ class TextBuilder:
             chapters=_innermost(tight(self._chapters)),
             pages=regions.successive(self._pages, len(text)),
             lines=_innermost(tight(self._lines)),
-            edition_lines=_innermost(tight(self._edition_lines)),
+            speeches=_innermost(tight(self._speeches)),
+            headings=regions.flatten(tight(self._headings)),
             verse=regions.flatten(tight(self._verse)),
         )
+        return with_edition_lines(document, self._counted, self._division_edges)
 
     def _visit(self, element: Element, role: Role, depth: int, verbatim: bool) -> None:
         if depth > limits.XML_DEPTH:
@@ -103,6 +116,7 @@ class TextBuilder:
                 if not isinstance(child.tag, str):
                     self._write(entity_text(child), verbatim)
                 elif (inner := self._role_of(child)).aside:
+                    self._space = self._space or inner.omit == regions.DIRECTION
                     self._asides.append((child, replace(inner, aside=False, page=self._page())))
                 else:
                     self._visit(child, inner, depth + 1, verbatim)
@@ -129,17 +143,32 @@ class TextBuilder:
     def _close(self, role: Role, start: int) -> None:
         self._breaks = max(self._breaks, role.breaks)
         self._bullet = self._bullet and not role.breaks
+        if role.edition_line is not None:
+            self._counted.append(
+                Counted(start, self._length, role.edition_line or None, role.shared)
+            )
+        if role.chapter and start == self._length:
+            self._milestones.append((start, role.chapter))
+        elif role.chapter is not None:
+            self._division_edges += [start, self._length]
+            self._end_milestones(start)
         labels = (
             (self._omitted, role.omit),
             (self._parts, role.part),
             (self._chapters, role.chapter),
             (self._lines, role.line),
-            (self._edition_lines, role.edition_line),
+            (self._speeches, role.speaker),
+            (self._headings, None if role.level is None else str(role.level)),
             (self._verse, "verse" if role.verse else None),
         )
         for found, label in labels:
             if label and start < self._length:
                 found.append(Region(start, self._length, label))
+
+    def _end_milestones(self, start: int) -> None:
+        inside = [milestone for milestone in self._milestones if milestone[0] >= start]
+        self._chapters += regions.successive(inside, self._length)
+        del self._milestones[len(self._milestones) - len(inside) :]
 
     def _write_asides(self, depth: int) -> None:
         asides, self._asides = self._asides, []

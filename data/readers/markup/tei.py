@@ -1,23 +1,23 @@
 """TEI editions."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 from quasiphrase.data.document import Document
 from quasiphrase.data.readers import regions
-from quasiphrase.data.readers.markup import builder
+from quasiphrase.data.readers.layout import terms
+from quasiphrase.data.readers.layout.numerals import ROMAN
+from quasiphrase.data.readers.markup import apparatus, builder
 from quasiphrase.data.readers.markup.builder import LINE, PARAGRAPH, Role, TextBuilder
-from quasiphrase.data.readers.markup.xml import (
-    Element,
-    find_all,
-    first_text,
-    local_name,
-    parse_xml,
-    text_of,
-)
+from quasiphrase.data.readers.markup.teiheader import described
+from quasiphrase.data.readers.markup.xml import Element, find_all, local_name, parse_xml, text_of
+from quasiphrase.data.readers.naming import plain
 from quasiphrase.errors import InputError
 
 _ROOTS = ("tei", "tei.2", "teicorpus", "teicorpus.2", "text")
-_UNREAD = "teiHeader facsimile standOff sourceDoc del rdg rdgGrp figDesc desc index interp surplus"
+_UNREAD = "teiHeader facsimile standOff sourceDoc figDesc desc index interp interpGrp fs"
 _BLOCKS = (
     "p ab lg sp body text list table row cell epigraph opener closer salute signed dateline byline"
     " argument trailer titlePart docAuthor docImprint castItem entry u"
@@ -28,7 +28,6 @@ _ROLES = {
     "head": builder.HEADING,
     "item": builder.LIST_ITEM,
     "speaker": Role(PARAGRAPH, omit=regions.SPEAKER),
-    "stage": Role(PARAGRAPH, aside=True),
     "fw": Role(insert=" ", omit=regions.RUNNING_HEAD),
     "figure": Role(PARAGRAPH, aside=True, omit=regions.CAPTION),
     "note": replace(builder.NOTE, aside=True),
@@ -36,6 +35,7 @@ _ROLES = {
     "back": Role(PARAGRAPH, part=regions.BACK),
     "titlePage": Role(PARAGRAPH, omit=regions.HEADING),
     "gap": Role(insert=" ", skip=True),
+    "space": Role(insert=" ", skip=True),
     "s": Role(insert=" "),
 }
 _DIVISION_ROLES = {
@@ -48,80 +48,161 @@ _DIVISION_ROLES = {
     "commentary": builder.NOTE,
     "apparatus": builder.NOTE,
 }
-_EDITED = frozenset({"corr", "reg", "expan"})
+_SMALL_STEPS = {"section": "§", "verse": "Verse", "stanza": "Stanza", "paragraph": "Paragraph"}
+_WHOLE_TEXT = frozenset({"edition", "translation", "card"})
+_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
-def read_tei(text: str, path: str) -> Document:
-    """Read an edition's reading text, with the author, title and date of its header."""
+def read_tei(text: str, path: str) -> list[Document]:
+    """Read an edition's reading text. Each member of a corpus is a document of its own."""
     root = parse_xml(text, path)
     if local_name(root).lower() not in _ROOTS:
         problem = f"this XML is not TEI (its root is <{local_name(root)}>); save it as plain text"
         raise InputError(problem, path)
-    text_builder = TextBuilder(path, _role)
-    text_builder.add(root)
-    return replace(
-        text_builder.document("tei"),
-        author=first_text(root, "teiHeader", "author"),
-        title=first_text(root, "teiHeader", "title"),
-        date=_date(root),
-    )
+    members = [e for e in root.iter("{*}TEI", "{*}TEI.2") if e.find("{*}text") is not None]
+    documents = []
+    for place, member in enumerate(members or [root], 1):
+        apparatus.resolve(member)
+        text_builder = TextBuilder(path, _Roles(member).of)
+        text_builder.add(member)
+        document = described(text_builder.document("tei"), member)
+        if len(members) > 1:
+            document = replace(document, name=f"{path}#{member.get(_XML_ID) or place}")
+        documents.append(document)
+    return documents
 
 
-def _date(root: Element) -> str | None:
-    """Return the date of the work or of its source, and that of the file only for want of it."""
-    for holder in ("creation", "sourceDesc", "publicationStmt"):
-        dates = list(find_all(root, "teiHeader", holder, "date"))
-        dates.sort(key=lambda date: date.getparent().get("type") != "firstEdition")
-        if found := next(filter(None, (text_of(date) or date.get("when") for date in dates)), None):
-            return found
-    return None
+class _Roles:
+    """Says what each element of one text means, as they come in reading order."""
+
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        numbered = (_line_number(line) for line in find_all(root, "l"))
+        self._by_breaks = not any(numbered)
+        self._edition = _cited_edition(root)
+        self._cast = {
+            person.get(_XML_ID) or person.get("id"): text_of(next(names, person))
+            for person in root.iter("{*}role", "{*}person", "{*}personGrp")
+            if (names := person.iter("{*}persName", "{*}name"))
+        }
+        self._milestones: dict[Element, dict[str, str]] = defaultdict(dict)
+
+    def of(self, element: Element) -> Role:
+        name = local_name(element)
+        if name in ("lb", "pb", "cb"):
+            return self._break(element, name)
+        if name == "l":
+            shared = element.get("part") in ("M", "F", "Y")
+            return Role(LINE, edition_line=_line_number(element), shared=shared, verse=True)
+        if name in ("p", "ab") and self._by_breaks:
+            return replace(builder.BLOCK, edition_line=0)
+        if name.startswith("div"):
+            role = _DIVISION_ROLES.get(element.get("type", "").lower(), builder.BLOCK)
+            return replace(role, chapter=_path(element))
+        if name == "lg" and _step(element):
+            return replace(builder.BLOCK, chapter=_path(element))
+        if name == "milestone":
+            return self._milestone(element)
+        if name == "sp":
+            return replace(builder.BLOCK, speaker=self._speaker(element))
+        if name == "stage":
+            holder = local_name(element.getparent())
+            return Role(PARAGRAPH, omit=regions.DIRECTION, aside=not re.match("div|body", holder))
+        if (
+            name == "ref"
+            and len(text_of(element) or "") < 5
+            and element.get("target", "")[:1] == "#"
+        ):
+            return builder.NOTE_MARKER if not (text_of(element) or "").isalpha() else builder.INLINE
+        if name in ("TEI", "TEI.2") and element is not self._root:
+            return builder.SKIP
+        return _ROLES.get(name, builder.INLINE)
+
+    def _break(self, element: Element, name: str) -> Role:
+        joins = element.get("break") == "no"
+        if name != "lb":
+            return Role(joins=joins, page=element.get("n") if name == "pb" else None)
+        if _edition_of(element) != self._edition:
+            return Role(joins=joins, insert=" ")
+        # A break inside a verse is only the printer's.
+        inline = joins or next(element.iterancestors("{*}l"), None) is not None
+        number = _line_number(element) if self._by_breaks else None
+        return Role(0 if inline else LINE, insert=" ", joins=joins, edition_line=number)
+
+    def _speaker(self, speech: Element) -> str | None:
+        keys = [key.lstrip("#") for key in speech.get("who", "").split()]
+        names = " and ".join(self._cast.get(key) or key[:1].upper() + key[1:] for key in keys)
+        return plain(text_of(speech.find("{*}speaker")) or names) or None
+
+    def _milestone(self, element: Element) -> Role:
+        unit, number = element.get("unit", "").lower(), element.get("n")
+        if unit == "page" and number:
+            return Role(page=number)
+        if not number or not (unit in _SMALL_STEPS or terms.kind_of(unit)):
+            return builder.INLINE
+        holder = next(_divisions_around(element), self._root)
+        steps = self._milestones[holder]
+        while unit in steps:
+            steps.popitem()
+        steps[unit] = f"{_SMALL_STEPS.get(unit, unit.capitalize())} {number}"
+        return Role(chapter=", ".join(filter(None, [_path(holder), *steps.values()])))
 
 
-def _role(element: Element) -> Role:
-    name = local_name(element)
-    number = element.get("n")
-    if name in ("lb", "pb", "cb"):
-        page = number if name == "pb" else None
-        return Role(insert="\n" * (name == "lb"), joins=element.get("break") == "no", page=page)
-    if name == "l":
-        return Role(
-            LINE, edition_line=number if number and number.isdecimal() else None, verse=True
-        )
-    if name.startswith("div"):
-        role = _DIVISION_ROLES.get(element.get("type", "").lower(), builder.BLOCK)
-        return replace(role, chapter=_chapter(element))
-    if name == "ref" and len(text_of(element) or "") < 5 and element.get("target", "")[:1] == "#":
-        return builder.NOTE_MARKER if not (text_of(element) or "").isalpha() else builder.INLINE
-    if _is_alternative(element, name):
-        return builder.SKIP if not _is_chosen(element) else builder.INLINE
-    return _ROLES.get(name, builder.INLINE)
+def _line_number(line: Element) -> int:
+    """Return the last figures of ``n``, which may be a whole reference such as ``3.1.56``."""
+    figures = re.search(r"(\d{1,7})[a-z]?$", line.get("n", ""))
+    return int(figures[1]) if figures else 0
 
 
-def _is_alternative(element: Element, name: str) -> bool:
-    parent = element.getparent()
-    holder = "" if parent is None else local_name(parent)
-    return holder == "choice" or (holder == "app" and name in ("lem", "rdg"))
+def _edition_of(line_break: Element) -> str:
+    return line_break.get("ed") or line_break.get("edRef") or ""
 
 
-def _is_chosen(element: Element) -> bool:
-    """Of several readings, take the editor's: the corrected or expanded form, or the lemma."""
-    readings = [other for other in element.getparent() if local_name(other)]
-    preferred = (other for other in readings if local_name(other) in _EDITED | {"lem"})
-    return next(preferred, readings[0]) is element
+def _cited_edition(root: Element) -> str:
+    """Of several editions' lines take the text's own, or those that start again in each scene."""
+    highest: dict[str, int] = {}
+    for line_break in find_all(root, "lb"):
+        edition = _edition_of(line_break)
+        highest[edition] = max(highest.get(edition, 0), _line_number(line_break))
+    return min(highest, key=lambda ed: (not highest[ed], bool(ed), highest[ed]), default="")
 
 
-def _chapter(division: Element) -> str | None:
-    """Name a division after itself and those around it."""
-    around = [e for e in division.iterancestors() if local_name(e).startswith("div")]
-    names = [name for name in map(_division_name, [*reversed(around), division]) if name]
-    return ", ".join(names[-4:]) or None
+def _divisions_around(element: Element) -> Iterator[Element]:
+    return (e for e in element.iterancestors() if local_name(e).startswith("div"))
 
 
-def _division_name(division: Element) -> str | None:
-    head = next((child for child in division if local_name(child) == "head"), None)
-    if head is not None:
-        words = head.xpath(".//text()[not(ancestor::*[local-name()='note'])]")
-        if title := " ".join("".join(words).split()).rstrip("."):
-            return title if len(title) <= 80 else title[:80].rpartition(" ")[0] + "…"
-    number, kind = division.get("n"), division.get("subtype") or division.get("type", "")
-    return f"{kind} {number}".strip() if number and len(number) < 20 else None
+def _path(division: Element) -> str:
+    return ", ".join(filter(None, map(_step, [division, *_divisions_around(division)][::-1])))
+
+
+def _step(division: Element) -> str | None:
+    """Name a division by its number, from its heading or its attributes, or else by its title."""
+    is_group = local_name(division) == "lg"
+    kind = (division.get("subtype") or division.get("type") or "stanza" * is_group).lower()
+    if kind in _WHOLE_TEXT or not (is_group or local_name(division).startswith("div")):
+        return None
+    head = division.find("{*}head")
+    words = [] if head is None else head.xpath(".//text()[not(ancestor::*[local-name()='note'])]")
+    title = " ".join("".join(words).split())
+    named = list(_named_in(title))
+    if named:
+        return next((step for step in named if step.kind == kind), named[-1]).name
+    number = division.get("n", "").strip()
+    if not re.fullmatch(rf"\d[\d.]*[a-z]?|{ROMAN}", number, re.IGNORECASE):
+        title = title or ("" if is_group or ":" in number else number)
+        number = ""
+    if bare := re.fullmatch(rf"(\d+|{ROMAN.upper()})\.?", title):
+        number, title = bare[1], ""
+    known = kind in _SMALL_STEPS or terms.kind_of(kind)
+    if not number or (title and not known):
+        return plain(title) or None
+    if kind in ("", "textpart", "div"):
+        return f"Section {number}"
+    word = None if title else _SMALL_STEPS.get(kind)
+    return f"{word or kind.capitalize()} {number}"
+
+
+def _named_in(title: str) -> Iterator[terms.Division]:
+    while division := terms.division(title):
+        yield division
+        title = division.rest.lstrip(" .,:")

@@ -45,7 +45,7 @@ BOOKS = {
     "book.docx": lambda: word_file(word_book),
     "book.md": lambda: (
         '--- \ntitle: "Salt Roads"\nauthor: Ann Carter\n---\n# The Marsh\n\n'
-        f"The **carts** left\nat [dawn](http://example.org). {SECOND}\n\n## The Pass\n\n{THIRD}\n"
+        f"The **carts** left\nat [dawn](http://example.org). {SECOND}\n\n# The Pass\n\n{THIRD}\n"
     ),
     "book.pdf": lambda: pdf(
         [[(16, "The Marsh"), "The carts left", f"at dawn. {SECOND}"], [(16, "The Pass"), THIRD]],
@@ -101,10 +101,10 @@ def test_tei_apparatus(tmp_path):
     corpus = read(tmp_path, "book.xml", tei(body, header))
     assert [(s.clean, s.part, str(s.location)) for s in corpus.sentences] == [
         ("The editor thanks his aunt.", "front", ""),
-        (FIRST, "body", "book 2, p. 7"),
-        (SECOND, "body", "book 2, p. 8"),
-        ("Six of them.", "notes", "book 2, p. 7"),
-        (THIRD, "body", "book 2, p. 8, line 40"),
+        (FIRST, "body", "Book 2, p. 7"),
+        (SECOND, "body", "Book 2, p. 8"),
+        ("Six of them.", "notes", "Book 2, p. 7"),
+        (THIRD, "body", "Book 2, p. 8, line 40"),
         ("Printed in the hills.", "back", "p. 8"),
     ]
     assert corpus.documents[0].date == "1868"

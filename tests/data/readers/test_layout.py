@@ -79,8 +79,8 @@ def test_a_gutenberg_book():
         ("Carts, their weight", "index"),
         ("The pass is now a tunnel.", "notes"),
     ]
-    assert str(corpus.sentences[1].location) == "BOOK I, CHAPTER I: THE MARSH, file line 33"
-    assert corpus.sentences[6].location.chapter == "BOOK I, Chapter II: The Pass"
+    assert str(corpus.sentences[1].location) == "Book I, Chapter I, file line 33"
+    assert corpus.sentences[6].location.chapter == "Book I, Chapter II"
 
 
 def test_a_gutenberg_header_and_the_account_of_what_is_left_out():
@@ -136,7 +136,8 @@ def test_headings_are_left_out(heading, gap):
     ],
 )
 def test_sentences_that_look_like_headings_are_kept(text):
-    assert text in " ".join(units(f"The day was cold.\n\n{text}\n\nThe night was colder."))
+    found = corpus_from_text(f"The day was cold.\n\n{text}\n\nThe night was colder.").sentences
+    assert text in " ".join(sentence.text for sentence in found)
 
 
 def test_a_text_all_in_capitals_is_kept():

@@ -17,6 +17,9 @@ def inspect(
     everything: Annotated[
         bool, typer.Option("--all", help="Show every sentence and every omitted stretch.")
     ] = False,
+    show_outline: Annotated[
+        bool, typer.Option("--outline", help="Show the divisions that places are cited by.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a file.")] = False,
     language: reading.LanguageOption = None,
     encoding: reading.EncodingOption = None,
@@ -26,10 +29,11 @@ def inspect(
     metadata: reading.MetadataOption = None,
     text_column: reading.TextColumnOption = None,
     keep_all: reading.KeepAllOption = False,
+    variants: reading.VariantsOption = None,
 ) -> None:
     """Preview what is read: language, encoding, counts, what is left out, and sample sentences."""
     from quasiphrase.parsers.sentences.corpus import ReadOptions, iter_corpus
-    from quasiphrase.reports.preview import preview, preview_text
+    from quasiphrase.reports.preview import outline, outline_text, preview, preview_text
 
     options = ReadOptions(
         language=language,
@@ -40,10 +44,14 @@ def inspect(
         metadata=metadata,
         text_column=text_column,
         keep_all=keep_all,
+        variants=variants,
     )
     for corpus in iter_corpus(files, options):
-        if corpus.documents:
+        if corpus.documents and show_outline and not as_json:
+            print(outline_text(corpus, everything))
+        elif corpus.documents:
             found = preview(corpus, None if everything else samples)
+            found |= {"outline": list(outline(corpus))} if show_outline else {}
             print(json.dumps(found, ensure_ascii=False) if as_json else preview_text(found))
         for warning in corpus.warnings:
             print(f"warning: {warning}", file=sys.stderr)
