@@ -206,7 +206,7 @@ def _completed(
 ) -> list[_Number]:
     """Add the first number, which printers leave out, and those that stand inside a paragraph."""
     first, whole = chain[0], []
-    if first.value == 2:
+    if first.value == 2 and chain[1:]:
         start = _opening(first.start, edges, headings)
         if series != _STANZA:
             whole.append(_Number(start, start, 1, "1" if first.figure.isdecimal() else "I"))

@@ -177,7 +177,7 @@ MILLICENT.
 Whoever lends his horses to the tide
 [She shuts the door.]
 
-Will walk to market. [Aside] So my father said.
+Will walk to market. [Aside] That is the law.
 
 FIRST CARTER. Farewell.
 I will be gone before the water turns. [Exit.
@@ -193,7 +193,7 @@ def test_speakers_and_stage_directions():
     sentences = corpus_from_text(PLAY).sentences
     assert [(s.speaker, s.clean) for s in sentences] == [
         ("Millicent", "Whoever lends his horses to the tide Will walk to market."),
-        ("Millicent", "So my father said."),
+        ("Millicent", "That is the law."),
         ("First Carter", "Farewell. I will be gone before the water turns."),
         ("Millicent, Carter", "The snow is here."),
     ]
