@@ -6,6 +6,7 @@ With no part named, all are run. A second run takes its analyses and scores from
 """
 
 import argparse
+import math
 import random
 import tempfile
 from collections import defaultdict
@@ -85,7 +86,9 @@ def judge_pan(data: Path, items: list[pan.Item], matcher: Matcher) -> None:
     for rate in RATES:
         truths = [true for estimate, true in best if estimate <= rate]
         actual = truths.count(False) / max(1, len(truths))
-        print(f"PAN estimated rate at most {rate:.0%}: {len(truths)} matches, {actual:.1%} false")
+        error = math.sqrt(rate * (1 - rate) / max(1, len(truths)))
+        found = f"{len(truths)} matches, {actual:.1%} false (standard error {error:.1%})"
+        print(f"PAN estimated rate at most {rate:.0%}: {found}")
 
 
 def main() -> None:

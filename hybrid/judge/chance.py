@@ -18,6 +18,9 @@ SHOWN_FDR = 0.1
 
 _GRID, _SAMPLES, _LEVELS = 200, 400, 24
 _HEADROOM = 30  # Steps above the best match, so that the grid reaches what chance never would.
+# Runners-up cannot foresee a rare look-alike, as when two texts on one topic state one fact. So
+# however far a match stands out, some of what its score lacks of 1 is its chance of being false.
+_DOUBT, _MOST_DOUBT = 0.2, 0.09
 _BUILT_IN = (
     "Chance was estimated within the run. The runners-up of each suspect sentence are chance "
     "matches in the same languages, topic and style, and from them we predict how good its best "
@@ -31,7 +34,8 @@ _CONTROLLED = (
 )
 _LIMITS = (
     "The false-discovery rate is the share of best matches, at or above a score, that chance would "
-    "explain. It is rough, and it counts a stock phrase or a quotation as a real match. A source "
+    "explain, and is never put below what the scores themselves leave in doubt. "
+    "It is rough, and it counts a stock phrase or a quotation as a real match. A source "
     "is called related when a run of matches, or their number, is beyond chance; one match "
     "never suffices, and quotations that we recognise are not counted. Two texts that draw on a "
     "third will look related, and a few loose borrowings can go unnoticed."
@@ -53,7 +57,9 @@ class Null:
             unseen = np.minimum(expected, control.shortfall)
             expected = control.expected(self._grid, len(self._best)) + unseen
         self._expected = expected.clip(1e-12, len(self._best))
-        rates = self.expected(self._best) / self.observed(self._best)
+        doubts = (_DOUBT * expit(-self._best)).clip(max=_MOST_DOUBT)
+        self._doubted = np.cumsum(doubts[::-1])
+        rates = self._false(self._best) / self.observed(self._best)
         self._rates = np.minimum.accumulate(rates.clip(max=1))
 
     def observed(self, logits: ArrayLike) -> NDArray[np.intp]:
@@ -63,6 +69,10 @@ class Null:
     def expected(self, logits: ArrayLike) -> NDArray[np.float64]:
         """Return how many would by chance."""
         return np.exp(np.interp(np.asarray(logits), self._grid, np.log(self._expected)))
+
+    def _false(self, cutoffs: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Return how many of the best matches are false, down to each of some of them."""
+        return np.maximum(self.expected(cutoffs), self._doubted[self.observed(cutoffs) - 1])
 
     def fdr(self, logits: ArrayLike) -> NDArray[np.float64]:
         """Return the lowest false-discovery rate of any cut-off that admits each of *logits*."""
@@ -86,7 +96,7 @@ class Null:
         counts = np.geomspace(1, len(self._best), _LEVELS).round().astype(int)
         threshold = self.threshold
         logits = np.union1d(self._best[-counts], [] if threshold is None else [threshold])[::-1]
-        columns = expit(logits), self.observed(logits), self.expected(logits), self.fdr(logits)
+        columns = expit(logits), self.observed(logits), self._false(logits), self.fdr(logits)
         levels = zip(*(column.tolist() for column in columns), strict=True)
         method = _BUILT_IN
         if self._control:

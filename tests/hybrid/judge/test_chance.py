@@ -9,6 +9,7 @@ from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING, write_texts
 
 from quasiphrase.hybrid.judge import verdicts
 from quasiphrase.hybrid.judge.background import Background, chance_of
+from quasiphrase.hybrid.judge.chance import Null
 from quasiphrase.hybrid.judge.ranking import Candidate
 from quasiphrase.hybrid.judge.scripture import Scripture
 
@@ -70,6 +71,18 @@ def test_the_rate_rises_as_scores_fall_and_sets_the_threshold(search):
     assert rates == sorted(rates) and rates[0] < 0.01 and rates[-1] > 0.5
     shown = {m.suspect.text for m in findings.matches if m.score >= findings.chance.threshold}
     assert set(FLOOD_RETOLD) <= shown and len(shown) <= len(FLOOD) + 2
+
+
+def test_a_middling_score_is_never_near_certain_however_far_it_stands_out():
+    logits = [0.0] * 5 + [9.0] * 5 + [-8.0] * 40
+    side = SimpleNamespace(addresses=list(range(50)))
+    rows = [[SimpleNamespace(logit=logit, source=0)] for logit in logits]
+    background = Background(np.full(50, -4.0), 0.2, True)
+    null = Null(
+        SimpleNamespace(suspect=side, source=side, rows=rows, background=background, anchors=[])
+    )
+    assert null.expected(0.0) < 1e-4 and null.threshold == 0
+    assert null.fdr([9.0, 0.0]) == pytest.approx([0, 0.045], abs=1e-4)
 
 
 def test_each_source_has_its_own_verdict_the_related_first(search):
