@@ -26,6 +26,7 @@ __all__ = [
     "iter_corpus",
     "read_corpus",
     "sentence_from_text",
+    "sentences_from_texts",
 ]
 
 
@@ -106,11 +107,21 @@ def sentence_from_text(
     text: str, language: str | None = None, name: str = "text", variants: Variants | None = None
 ) -> Sentence:
     """Return *text* as one unit, less the space around it."""
-    if not text.strip():
-        raise EmptyError("the sentence is empty")
     code = language_code(language) if language else detect_language(text)
-    document = Document(name, text, code, extracted=True, omitted=tuple(note_markers(text)))
-    return modernised(Splitter(code).whole(document), variants and variants.of(code))[0]
+    return sentences_from_texts([(name, text)], code, variants)[0]
+
+
+def sentences_from_texts(
+    named: Iterable[tuple[str, str]], language: str, variants: Variants | None = None
+) -> list[Sentence]:
+    """Return each text as one unit. Like a file's records, they share their habits of spelling."""
+    splitter, units = Splitter(language), []
+    for name, text in named:
+        if not text.strip():
+            raise EmptyError("the sentence is empty")
+        markers = tuple(note_markers(text))
+        units += splitter.whole(Document(name, text, language, extracted=True, omitted=markers))
+    return modernised(units, variants.of(language) if variants else None)
 
 
 class _Reader:

@@ -47,12 +47,13 @@ def _pairs(pairs: str) -> dict[str, str]:
 
 
 _ENGLISH = Conventions(
-    skeleton=r"""v>u [jy]>i c(?=[ei])>s ck?(?!h)>k z>s (?<=[aeo])w>u
+    skeleton=r"""v>u [jy]>i c(?=[ei])>s ck?(?!h)>k z>s (?<=[aeo])w(?![ei]\w)>u
         e[aei]|(?<=.)ie(?=[^s\n])>e o[au]>o au(?=n)>a es$>s ([a-z])\1>\1 (?<=.)e$>
         (?<=[^aeiou\n])e(?=li$|nes$|ment|ful|les$)>""",
     rewrites=r"""ā>an ē>en ō>on ū>un ā>am ē>em ō>om ^[iy](?=[nm])>e ^e(?=[nm])>i
         c(?=[iy]o|[iy]e?n|[iy]al)>t (?<=[^aeiou])er$>re ique$>ic (?<=[pkhsc])t$>ed
         (?<=.)'(?=[nr][a-z]*$)>e (?<=[bdfpt])(?=r(?:ed|ing|ance))>e ell?$>le (?<=w)en$>n
+        (?<=w)re(?=s?$)>er
         vv>w nes$>ness (?<=ic)ke?(?=s?$)> o(?=[mn])>u (?<=[aou])(?=ld)>u""",
     telltale=r"""^v[^aeiouy] vv [aeiouylr]u[aeiy] ^i[aeou] [abdne]i[eou] ie$ icke?$ [^aeiou]e$ ll$
         [eo]e$ [^aeiousxzcgh]es$ [aeiou]y[^aeiou] [^aeiou]y[a-z] [āēōū]""",
@@ -85,7 +86,8 @@ _FRENCH = Conventions(
     regional=r"""i(?=tr|t$|n)>î u(?=t|l|r)>û è>é oe>œ""",
     listed="""&>et i'>j' roy>roi ay>ai ie>je vn>un ny>ni icy>ici tems>temps esté>été eust>eût
         fust>fût nostre>notre vostre>votre nostres>nôtres vostres>vôtres avecque>avec ceste>cette
-        cest>cet loix>lois foy>foi huy>hui doy>dois sçay>sais sçai>sais""",
+        cest>cet loix>lois foy>foi huy>hui doy>dois tres>très
+        sçay>sais sçai>sais""",
 )
 _PORTUGUESE = Conventions(
     skeleton=r"""ph>f (?<![cln])h> [ye]>i o>u z>s j>g sc>c ([a-z])\1>\1 [cp](?=[ct])>

@@ -51,6 +51,8 @@ class Reading(NamedTuple):
     """How far the printed word shows that habit by itself; 1 is enough for a sentence."""
     fits_a_name: bool = True
     """Whether it is plain enough to hold for a word with a capital."""
+    if_scanned: str | None = None
+    """A likelier word in a text that has f for long s: ``leafe`` is leaf, or else lease."""
 
 
 @cache
@@ -116,7 +118,14 @@ class Dictionary:
         ]
         if not scored:
             return None
-        _, cost, new, scanned = max(scored)
+        best = self._weighed(word, *max(scored)[1:])
+        unscanned = [one for one in scored if one[3] == word and one[1] < _PLAIN_COST]
+        if best and best.habit is Habit.LONG_S and unscanned:
+            other = self._weighed(word, *max(unscanned)[1:])
+            return other._replace(if_scanned=best.word) if other else best
+        return best
+
+    def _weighed(self, word: str, cost: float, new: str, scanned: str) -> Reading | None:
         gain = self.zipf(new) - self.zipf(word)
         if gain < _LEAST_GAIN:
             return None

@@ -102,7 +102,9 @@ class _Words:
             habits |= {Habit.LETTERS}
         for place, found in enumerate(self._found):
             if reading := self._readings.get(place):
-                if reading.habit in habits:
+                if scanned and reading.if_scanned:
+                    yield *found.span(), reading.if_scanned
+                elif reading.habit in habits:
                     yield *found.span(), reading.word
             elif scanned and "f" in found[0] and found[0][0] != "F":
                 yield *found.span(), self._dictionary.with_long_s(self.lower[place])

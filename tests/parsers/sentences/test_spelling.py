@@ -30,6 +30,8 @@ def cleaned(text, **options):
             "’Tis a lov’d child, nourish’d and begg’d for.",
             "It is a loved child, nourished and begged for.",
         ),
+        ("Thou lovest the yellow leafe of the towre.", "Thou lovest the yellow leaf of the tower."),
+        ("The leafe of the houfe was loft.", "The lease of the house was lost."),
         ("Wee doe feare the sting of a bee.", "We do fear the sting of a bee."),
         ("The VVorld is full of publique warres.", "The World is full of public wars."),
         (
