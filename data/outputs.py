@@ -22,7 +22,7 @@ from quasiphrase.errors import InputError
 
 PRIVATE = ".quasiphrase-written"
 """The folder, beside the results, of their checksums, the lock and unfinished files."""
-_LEDGER = "checksums.json"
+_LEDGER = "checksums"
 _FORMAT_VERSION = 1
 
 Inputs = Iterable[str | os.PathLike[str] | None]

@@ -83,7 +83,7 @@ def test_an_input_is_never_moved_however_it_is_named(tmp_path):
 def test_without_a_sound_ledger_nothing_is_lost(tmp_path, ledger):
     out = tmp_path / "out"
     run(out, {"a": "1", "same": "1"})
-    path = out / PRIVATE / "checksums.json"
+    path = out / PRIVATE / "checksums"
     (tmp_path / "outside").write_text("1")
     astray = {"version": 1, "files": {"../outside": json.loads(path.read_text())["files"]["a"]}}
     path.write_text(json.dumps(astray) if ledger is None else ledger)
