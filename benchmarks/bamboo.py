@@ -8,8 +8,8 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from bamboo_data import COLUMNS, Part, read_part
 
+from quasiphrase.data.datasets.bamboo import COLUMNS, Part, read_part
 from quasiphrase.graphs import WL, WWLK, Learned, S2match, Smatch
 from quasiphrase.parsers.concept_similarity import load_concept_similarity
 

@@ -8,13 +8,10 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from quasiphrase.data.analysis import Utterance
+from quasiphrase import Matcher, compare
 from quasiphrase.data.tables import Column, read_table
 from quasiphrase.hybrid.changes.account import describe_changes
-from quasiphrase.hybrid.core.comparison import Comparison
-from quasiphrase.hybrid.links.linker import Linker
-from quasiphrase.parsers.analysis.analyser import Analyser
-from quasiphrase.parsers.lexicon.lexicon import Lexicon
+from quasiphrase.hybrid.core.pair import Pair
 
 PAIRS = Path(__file__).parent / "data" / "changes.tsv"
 CLAIMS = ("negated", "actors")
@@ -32,12 +29,12 @@ def labelled(label: str) -> Account:
     return {kind.strip(): set(words.split()) - {">"} for kind, _, words in parts}
 
 
-def stated(comparison: Comparison) -> Account:
+def stated(pair: Pair) -> Account:
     """Reduce the account of a pair to the form of a label."""
     account: Account = {}
-    for change in describe_changes(comparison):
-        words = {comparison.suspect.tokens[index].text for index in change.suspect}
-        words |= {comparison.source.tokens[index].text for index in change.source}
+    for change in describe_changes(pair):
+        words = {pair.suspect_analysis.tokens[index].text for index in change.suspect}
+        words |= {pair.source_analysis.tokens[index].text for index in change.source}
         if change.kind != "kept":
             account[change.kind] = set() if change.kind in CLAIMS else words
     return account
@@ -48,21 +45,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", help="not read: the pairs are in the project")
     parser.parse_args()
-    analyser, linker = Analyser(), Linker(Lexicon())
-    rows = read_table(PAIRS, COLUMNS).rows
-    suspects = analyser.analyse([Utterance(r["suspect"], r["suspect_language"]) for r in rows])
-    sources = analyser.analyse([Utterance(row["source"], "en") for row in rows])
+    rows, matcher = read_table(PAIRS, COLUMNS).rows, Matcher()
     counts: Counter[tuple[str, str]] = Counter()
-    for row, suspect, source in zip(rows, suspects, sources, strict=True):
-        comparison = Comparison(suspect, source, {}, {}, 0.0, linker.link(suspect, source))
-        expected, found = labelled(row["changes"]), stated(comparison)
+    for row in rows:
+        languages = {"language1": row["suspect_language"], "language2": "en"}
+        pair = compare(row["suspect"], row["source"], matcher=matcher, **languages)
+        expected, found = labelled(row["changes"]), stated(pair)
         for split in (row["split"], "all"):
             counts[split, "pairs"] += 1
             counts[split, "right"] += found == expected
             counts[split, "claims"] += all((k in found) == (k in expected) for k in CLAIMS)
         if found != expected:
-            print(f"{row['split']}: {source.text} | {suspect.text}\n  label: {row['changes']}")
-            for change in describe_changes(comparison):
+            print(f"{row['split']}: {pair}\n  label: {row['changes']}")
+            for change in describe_changes(pair):
                 print(f"  {change.kind}: {change.text}")
     print("\nsplit\tpairs\twholly right\tnegation and actors right")
     for split in [*dict.fromkeys(row["split"] for row in rows), "all"]:

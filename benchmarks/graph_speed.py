@@ -20,8 +20,8 @@ from pathlib import Path
 
 import amr
 import smatch
-from bamboo_data import read_part
 
+from quasiphrase.data.datasets.bamboo import read_part
 from quasiphrase.graphs import WL, WWLK, Graph, Smatch, encode
 
 Pairs = list[tuple[Graph, Graph]]

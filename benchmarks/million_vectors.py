@@ -20,7 +20,8 @@ from quasiphrase.data.progress import progress
 from quasiphrase.data.storage.manifest import Manifest, SourceFile
 from quasiphrase.data.storage.vectors import Vectors, nearest
 from quasiphrase.data.storage.writer import IndexWriter, open_writer
-from quasiphrase.parsers.encoders.default import DefaultEncoder
+from quasiphrase.parsers.analysis.models import Models
+from quasiphrase.parsers.encoders.one_pass import OnePassEncoder
 from quasiphrase.parsers.sentences.corpus import read_corpus
 
 SEED_BOOKS = ("burton-anatomy.txt", "joly-dialogue.txt", "camoes-lusiadas.txt", "prince-ricci.txt")
@@ -31,7 +32,7 @@ NOISE = 0.4
 TOP = 10
 
 
-def real_vectors(encoder: DefaultEncoder, books: Sequence[Path], count: int) -> Vectors:
+def real_vectors(encoder: OnePassEncoder, books: Sequence[Path], count: int) -> Vectors:
     sentences = read_corpus(books).sentences
     chosen = np.random.default_rng(0).choice(len(sentences), count, replace=False)
     vectors = []
@@ -61,7 +62,7 @@ def main() -> None:
     for name, default in (("--vectors", 1_000_000), ("--seeds", 3000), ("--queries", 1000)):
         parser.add_argument(name, type=int, default=default)
     arguments = parser.parse_args()
-    books, encoder = arguments.data / "books", DefaultEncoder(threads=2)
+    books, encoder = arguments.data / "books", Models().encoder
     seeds = real_vectors(encoder, [books / name for name in SEED_BOOKS], arguments.seeds)
     queries = real_vectors(encoder, [books / QUERY_BOOK], arguments.queries)
     with work_folder(None) as folder, open_writer(folder, Manifest("", "")) as writer:

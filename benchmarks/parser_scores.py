@@ -23,7 +23,7 @@ from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.datasets.loading import read_pairs
 from quasiphrase.graphs import Graph, encode, read_graphs
 from quasiphrase.hybrid.training.parser.corpus import read_examples
-from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.analysis.models import Models
 from quasiphrase.parsers.sentences.corpus import read_corpus
 
 GOLD_SETS = (
@@ -97,25 +97,23 @@ def print_scores(data: Path, most: int | None) -> None:
 
 def print_speed(data: Path) -> None:
     """Time the parser alone on two threads, given tokens and word vectors."""
-    analyser = Analyser()
+    models = Models()
     sentences = read_corpus([data / "books/sterne-tristram.txt"]).sentences[::6]
-    inputs = analyser.prepare([Utterance(one.clean, one.language) for one in sentences])[0]
-    analyser.parser.parse(inputs[-50:])
+    inputs = models.prepare([Utterance(one.clean, one.language) for one in sentences])[0]
+    models.parser.parse(inputs[-50:])
     inputs = sorted(inputs[:-50], key=lambda sentence: len(sentence.tokens))
     torch.set_num_threads(1)
     start = time.perf_counter()
     with ThreadPoolExecutor(2) as pool:
-        list(
-            pool.map(analyser.parser.parse, [inputs[i : i + 50] for i in range(0, len(inputs), 50)])
-        )
+        list(pool.map(models.parser.parse, [inputs[i : i + 50] for i in range(0, len(inputs), 50)]))
     seconds = time.perf_counter() - start
     tokens = sum(len(sentence.tokens) for sentence in inputs)
     print(f"{len(inputs) / seconds:.0f} sentences a second, of {tokens / len(inputs):.0f} tokens.")
     for words in (100, 200, 400, 800):
         text = "; ".join(one.clean.rstrip(".") for one in sentences[200:400]).split()[:words]
-        long = analyser.prepare([Utterance(" ".join(text), "en")])[0]
+        long = models.prepare([Utterance(" ".join(text), "en")])[0]
         start = time.perf_counter()
-        analyser.parser.parse(long * 10)
+        models.parser.parse(long * 10)
         print(f"One sentence of {words} words: {(time.perf_counter() - start) * 100:.0f} ms.")
 
 

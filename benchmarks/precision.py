@@ -10,14 +10,12 @@ from pathlib import Path
 import numpy as np
 from measuring import print_table
 from parser_scores import GOLD_SETS, counts
-from ranker_data import PAIR_SETS, RankerData, utterances
-from ranker_fit import quality
 
-from quasiphrase.hybrid.scoring.engine import Engine
-from quasiphrase.hybrid.training.curves import TrainingSet
+from quasiphrase import Matcher, score
+from quasiphrase.hybrid.study.metrics.pairs import auc, spearman
 from quasiphrase.hybrid.training.parser.corpus import read_examples
-from quasiphrase.parsers.analysis.service import AnalysisService
-from quasiphrase.parsers.analysis.settings import AnalysisSettings
+from quasiphrase.hybrid.training.standard import PAIR_SETS, StandardData
+from quasiphrase.parsers.sentences.corpus import sentence_from_text
 
 PRECISIONS = ("int8", "fp32")
 GRAPH_SETS = GOLD_SETS[:2]
@@ -25,21 +23,17 @@ GRAPH_SETS = GOLD_SETS[:2]
 
 def figures(data: Path, names: list[str], precision: str) -> Iterator[float]:
     """Yield the ranker's figure on each pair set, and then the parser's Smatch."""
-    service, engine = AnalysisService(AnalysisSettings(precision=precision)), Engine()
-    sets = RankerData(data)
+    matcher, sets = Matcher(precision=precision), StandardData(data)
     for name in names:
         rows = sets.pairs(name, "test")
-        texts = [text for row in rows for text in (row.sentence1, row.sentence2)]
-        analyses = service.analyse_utterances(utterances(texts, PAIR_SETS[name][0]))
-        table = engine.measure(list(zip(analyses[::2], analyses[1::2], strict=True)))
-        graded = TrainingSet(table, np.array([row.grade for row in rows], dtype=np.float64))
-        yield quality(graded, engine.ranker.logits(table))
+        texts = [(row.sentence1, row.sentence2) for row in rows]
+        scores = [pair.score for pair in score(texts, language=PAIR_SETS[name][0], matcher=matcher)]
+        grades = np.array([row.grade for row in rows], dtype=np.float64)
+        yield (auc if len(set(grades)) == 2 else spearman)(grades, np.array(scores))
     for _, path, language in GRAPH_SETS:
         examples = read_examples(data / path)
-        texts = [example.utterance.text for example in examples]
-        parses = [
-            one.parse.graph for one in service.analyse_utterances(utterances(texts, language))
-        ]
+        sentences = [sentence_from_text(one.utterance.text, language) for one in examples]
+        parses = [one.parse.graph for one in matcher.analyser.analyse(sentences)]
         matched, ours, gold = np.sum(
             [
                 counts(graph, one.graph)
@@ -63,7 +57,7 @@ def main() -> None:
         (label, f"{fast:.3f}", f"{full:.3f}", f"{full - fast:+.3f}")
         for label, fast, full in zip(labels, *columns, strict=True)
     )
-    print_table(("Test set", *PRECISIONS, "Cost (at most 0.005)"), rows)
+    print_table(("Test set", *PRECISIONS, "Cost"), rows)
 
 
 if __name__ == "__main__":

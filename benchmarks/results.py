@@ -16,7 +16,7 @@ from quasiphrase.hybrid.study.bench import Bench, StudyOptions
 from quasiphrase.hybrid.study.evaluation import evaluate
 from quasiphrase.hybrid.study.outcomes import Metrics
 from quasiphrase.hybrid.study.tasks.classifiers import BALANCINGS, CLASSIFIERS
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.reports.study.ablation_tables import ablation_tables, graph_summary
 from quasiphrase.reports.study.table import Cell, shown
 
@@ -52,7 +52,7 @@ class Sections:
     NAMES = ("encoders", "static", "thoughts", "souza", "sts", "verses", "assin", "ablation")
 
     def __init__(self, data: Path) -> None:
-        self._data, self._service = data, AnalysisService()
+        self._data, self._analyser = data, Analyser()
 
     def sts(self) -> str:
         results = self._run("pairs/stsb-en", "correlation", [*SEARCHERS, "signals"])
@@ -111,7 +111,7 @@ class Sections:
         return evaluate(self._bench(name, text), systems, [task]).metrics()
 
     def _bench(self, name: str, text: tuple[Path, ...] = ()) -> Bench:
-        return Bench(read_dataset(self._data / name), self._service, StudyOptions(train_text=text))
+        return Bench(read_dataset(self._data / name), self._analyser, StudyOptions(train_text=text))
 
 
 def update_page(section: str, text: str) -> None:

@@ -24,7 +24,7 @@ from quasiphrase.data.storage.cache import Cache
 from quasiphrase.data.storage.manifest import read_manifest
 from quasiphrase.data.storage.sizes import folder_size
 from quasiphrase.hybrid.shelf.loading import load_shelves
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.sentences.corpus import read_corpus
 
 SUSPECT = "sterne-tristram.txt"
@@ -143,12 +143,12 @@ def narrowest(
     suspect: Corpus, known: Sequence[Borrowing], index: Path, burton: str, home: ColdHome
 ) -> list[Borrowing]:
     """Return the pairs that narrowing keeps for the borrowing sentences on a far larger shelf."""
-    service = AnalysisService(cache=Cache(home.folder / "cache"))
+    analyser = Analyser(cache=Cache(home.folder / "cache"))
     starts, ends = np.array([later for later, _ in known]).T
     pairs = []
     for sentence in suspect.sentences:
         if np.any((starts < sentence.end) & (sentence.start < ends)):
-            kept, _ = load_shelves([index], service.analyse([sentence]), service, most=1)
+            kept, _ = load_shelves([index], analyser.analyse([sentence]), analyser, most=1)
             spans = [(one.start, one.end) for one in kept.sentences if one.document == burton]
             pairs += [((sentence.start, sentence.end), span) for span in spans]
     return pairs

@@ -20,10 +20,10 @@ from unittest.mock import patch
 
 import numpy as np
 from measuring import print_table
+from quasiphrase.parsers.encoders.default import DefaultEncoder
 
 import quasiphrase as qp
 from quasiphrase.data.tables import SCORE, SENTENCE1, SENTENCE2, read_table
-from quasiphrase.parsers.encoders.default import DefaultEncoder
 from quasiphrase.parsers.sentences import corpus
 
 WORD = re.compile(r"[^\W\d_]+")

@@ -13,11 +13,12 @@ CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X"})
 
 
 class Utterance(NamedTuple):
-    """A sentence to analyse. `id` lets precomputed parses be matched to it."""
+    """A sentence to analyse. `id` and `printed` let precomputed parses be matched to it."""
 
     text: str
     language: str
     id: str | None = None
+    printed: str | None = None
 
 
 class Token(NamedTuple):
@@ -45,10 +46,10 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Parse:
-    """An AMR parser's answer. `graph` is None exactly when it failed."""
+    """An AMR parser's answer. `graph` is None exactly when it failed, or was not asked for."""
 
     graph: Graph | None
-    status: Literal["ok", "repaired", "failed"] = "ok"
+    status: Literal["ok", "repaired", "failed", "skipped"] = "ok"
     reason: str = ""
 
 

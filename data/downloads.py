@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from quasiphrase.data.atomic import atomic_path
+from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.data.home import home
 from quasiphrase.data.progress import progress
 from quasiphrase.errors import ResourceError
@@ -18,12 +19,6 @@ _BLOCK_BYTES = 1 << 18
 
 class DownloadError(ResourceError):
     """A file could not be fetched, or is not the one expected."""
-
-
-def file_sha256(path: Path) -> str:
-    """Return the SHA-256 of a file, in hexadecimal."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def verify(path: Path, sha256: str, name: str) -> None:

@@ -59,7 +59,7 @@ def coefficients_text(weights: Floats, fitted_on: str) -> str:
 
 
 def _read_coefficients(path: str | PathLike[str] | None) -> Floats:
-    shipped = resources.files("quasiphrase.graphs") / "assets" / "learned.json"
+    shipped = resources.files("quasiphrase") / "assets" / "model" / "learned.json"
     file = shipped if path is None else Path(path)
     try:
         table = json.loads(file.read_bytes())

@@ -1,14 +1,12 @@
 """Graphs from and to PENMAN text and files."""
 
-import gzip
 import re
-import zlib
 from collections import Counter
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from quasiphrase.errors import InputError, LimitError
+from quasiphrase.errors import InputError
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.graphs.limits import MAX_FILE_BYTES
 from quasiphrase.graphs.penman_syntax import (
@@ -19,6 +17,8 @@ from quasiphrase.graphs.penman_syntax import (
     Parser,
     graph_texts,
 )
+from quasiphrase.text import decode as decode_text
+from quasiphrase.unpacking import check_unpacked, gunzip
 
 __all__ = [
     "Entry",
@@ -31,7 +31,6 @@ __all__ = [
 ]
 
 _INDENT = "      "
-_GZIP_MAGIC = b"\x1f\x8b"
 _IS_SYMBOL = re.compile(SYMBOL).fullmatch
 _IS_STRING = re.compile(STRING).fullmatch
 
@@ -62,23 +61,13 @@ def read_graph_texts(path: str | PathLike[str]) -> list[str]:
 
 
 def _read_text(path: Path) -> str:
-    import chardet
-
     try:
         with path.open("rb") as file:
-            packed = file.peek(2).startswith(_GZIP_MAGIC)
-            content = (gzip.GzipFile(fileobj=file) if packed else file).read(MAX_FILE_BYTES + 1)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"the gzip file is damaged ({error})", path) from error
+            content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error
-    if len(content) > MAX_FILE_BYTES:
-        raise LimitError(f"past the limit of {MAX_FILE_BYTES >> 20} MB unpacked; split it", path)
-    encoding = chardet.detect(content, max_bytes=max(len(content), 1))["encoding"]
-    try:
-        return content.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise InputError("this is not readable as text; save it as UTF-8", path) from error
+    check_unpacked(len(content), len(content), MAX_FILE_BYTES, path)
+    return decode_text(gunzip(content, path, MAX_FILE_BYTES), path)[0]
 
 
 def encode(graph: Graph, *, metadata: Mapping[str, str] | None = None) -> str:

@@ -1,88 +1,139 @@
-"""The whole of `find`: read, analyse, rank, weigh against chance, and chain into passages."""
+"""The stages in order, from files to findings. `score` needs only the second and the fourth."""
 
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
 from quasiphrase import __version__
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.document import Corpus, Sentence
+from quasiphrase.data.progress import Advance, progress, warn
 from quasiphrase.data.storage.codec import collector_paused
-from quasiphrase.hybrid.core.findings import Chance, Findings, SignalInfo
+from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.hybrid.core.pair import Pair
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.judge import ranking
 from quasiphrase.hybrid.judge.context import CONTEXT
 from quasiphrase.hybrid.judge.control import Control
 from quasiphrase.hybrid.judge.matches import Gathering, Selection
-from quasiphrase.hybrid.judge.ranking import Searcher
-from quasiphrase.hybrid.judge.tally import MissingSignals, count_side
-from quasiphrase.hybrid.judge.trials import Trial, search_editions
+from quasiphrase.hybrid.judge.tally import count_side, missing_signals
+from quasiphrase.hybrid.judge.trials import describe_chance, search_editions
 from quasiphrase.hybrid.judge.verdicts import judge
+from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.search.repeats import Repeats
 from quasiphrase.hybrid.shelf.copies import own_copies
 from quasiphrase.hybrid.shelf.editions import editions
-from quasiphrase.hybrid.shelf.inputs import Inputs, Sides, Texts
+from quasiphrase.hybrid.shelf.inputs import Inputs
+from quasiphrase.parsers.analysis.analyser import Analyser
 
-__all__ = ["Selection", "describe_signals", "find"]
-
-_BY_EDITION = (
-    " Each edition of a work was searched and judged without the others. The table is for the "
-    "search whose matches stand out from the lowest score."
-)
+MOST_DRAWN = 100
+"""If no signal reads graphs, only so many of the best matches are parsed, to be drawn."""
 
 
-def find(searcher: Searcher, inputs: Inputs, selection: Selection) -> Findings:
-    """Search the sources for what the suspect text reworks."""
-    seconds: dict[str, float] = {}
-    before = dict(searcher.service.counts)
-    with _timed(seconds, "read"):
-        texts = Texts(inputs)
-    with _timed(seconds, "analyse"):
-        sides = texts.analyse(searcher.service)
-    suspect, source = sides.suspect, sides.source
-    with _timed(seconds, "rank"), collector_paused():
-        works = editions(source.corpus, source.analyses)
-        own = own_copies(suspect.corpus, source.corpus)
-        trials = search_editions(searcher, suspect, source, works, own, selection.top)
-    with _timed(seconds, "chance"), collector_paused():
-        control = Control.run(searcher, trials[0].ranking, sides.control) if sides.control else None
-        trials = [replace(trial, control=control) for trial in trials]
-        verdicts = judge(trials, works)
-    with _timed(seconds, "passages"), collector_paused():
-        gathering = Gathering(trials, Repeats(suspect.corpus, source.corpus, own), selection)
-        matches, chained = gathering.matches, tuple(gathering.passages())
-    counts = {
-        "suspect": count_side(suspect),
-        "source": count_side(source),
-        "matches": len(matches),
-        "passages": len(chained),
-        **{name: count - before[name] for name, count in searcher.service.counts.items()},
-    }
-    signals = describe_signals(searcher)
-    return Findings(
-        suspect.corpus,
-        source.corpus,
-        tuple(matches.values()),
-        chained,
-        verdicts,
-        _chance(trials),
-        _settings(searcher, inputs, selection, signals),
-        {
-            "quasiphrase": __version__,
-            **searcher.service.analyser.versions,
-            **searcher.engine.versions,
-        },
-        counts,
-        seconds,
-        _warnings(sides, trials, control),
-        signals,
-        sides.control.corpus.documents if sides.control else (),
-        gathering.repeats(),
-    )
+@dataclass(frozen=True)
+class Pipeline:
+    """An analyser and a scorer, as a `Matcher` assembles them."""
 
+    analyser: Analyser
+    scorer: Scorer
+    use_context: bool = True
 
-def describe_signals(searcher: Searcher) -> tuple[SignalInfo, ...]:
-    """List the terms of the score."""
-    own = tuple(SignalInfo(s.name, s.family, s.description) for s in searcher.engine.signals)
-    return (*own, CONTEXT) if searcher.use_context else own
+    def find(self, inputs: Inputs, selection: Selection) -> Findings:
+        """Search the sources for what the suspect text reworks."""
+        seconds: dict[str, float] = {}
+        before, scale = dict(self.analyser.counts), self.scorer.bundle.cosines.sentences
+        # 1. Read files into sentences.
+        with _timed(seconds, "read"):
+            corpora = inputs.read()
+        # 2. Analyse each sentence, or fetch its analysis from the cache or an index.
+        with _timed(seconds, "analyse"):
+            suspect, source, control = inputs.analyse(corpora, self.analyser, self.scorer.reads_amr)
+        # 3 and 4. Shortlist pairs, measure and score them, an edition of each work at a time.
+        with _timed(seconds, "rank"), collector_paused():
+            works, own = editions(source, scale), own_copies(suspect.corpus, source.corpus)
+            trials = search_editions(self.rank, suspect, source, works, own, selection.top)
+        # 5. Judge them against chance, and chain them into passages.
+        with _timed(seconds, "chance"), collector_paused():
+            measured = Control.run(self.rank, trials[0].ranking, control) if len(control) else None
+            trials = [replace(trial, control=measured) for trial in trials]
+            verdicts, chance = judge(trials, works), describe_chance(trials)
+        with _timed(seconds, "passages"), collector_paused():
+            found = Gathering(trials, Repeats(suspect.corpus, source.corpus, own), selection, scale)
+            if not self.scorer.reads_amr:
+                found.revise(self._with_graphs, chance.threshold if chance else None, MOST_DRAWN)
+            matches, passages = tuple(found.matches.values()), tuple(found.passages())
+        counts = {
+            "suspect": count_side(suspect),
+            "source": count_side(source),
+            "matches": len(matches),
+            "passages": len(passages),
+            **{name: count - before[name] for name, count in self.analyser.counts.items()},
+        }
+        warnings = [
+            *(warning for text in (suspect, source, control) for warning in text.corpus.warnings),
+            *missing_signals(row[0].pair for trial in trials for row in trial.ranking.rows if row),
+            *(measured.warnings if measured else ()),
+        ]
+        signals = (*self.scorer.labels, CONTEXT) if self.use_context else self.scorer.labels
+        return Findings(
+            suspect.corpus,
+            source.corpus,
+            matches,
+            passages,
+            verdicts,
+            chance,
+            self._settings(inputs, selection) | {"signals": [signal.name for signal in signals]},
+            {"quasiphrase": __version__, **self.analyser.models.versions, **self.scorer.versions},
+            counts,
+            seconds,
+            tuple(dict.fromkeys(warnings)),
+            signals,
+            control.corpus.documents,
+            found.repeats(),
+        )
+
+    def score(self, pairs: Sequence[tuple[Sentence, Sentence]], shown: bool = False) -> list[Pair]:
+        """Score each (suspect, source) on its own. Pairs that are *shown* get their graphs."""
+        sides = [Corpus((), tuple(pair[side] for pair in pairs)) for side in (0, 1)]
+        suspect, source = Text.each(sides, self.analyse)
+        with progress("Scoring pairs", len(pairs)) as advance:
+            scored = self.scorer.score(suspect, source, advance)
+        for warning in missing_signals(scored):
+            warn(warning)
+        return self._with_graphs(scored) if shown and not self.scorer.reads_amr else scored
+
+    def analyse(
+        self, sentences: Sequence[Sentence], advance: Advance | None = None
+    ) -> list[Analysis]:
+        """Return as much analysis of each sentence as the signals read."""
+        return self.analyser.analyse(sentences, advance, self.scorer.reads_amr)
+
+    @property
+    def rank(self) -> ranking.Rank:
+        """Searches one analysed text in another."""
+        return partial(ranking.rank, self.scorer, self.analyser.cache, self.use_context)
+
+    def _with_graphs(self, pairs: Sequence[Pair]) -> list[Pair]:
+        parsed = self.analyser.analyse([side for p in pairs for side in (p.suspect, p.source)])
+        return self.scorer.with_graphs(pairs, list(zip(parsed[::2], parsed[1::2], strict=True)))
+
+    def _settings(self, inputs: Inputs, selection: Selection) -> dict[str, Any]:
+        reading = {"suspect": inputs.suspect_options, "source": inputs.source_options}
+        return {
+            "suspect": list(inputs.suspect),
+            "sources": list(inputs.sources),
+            "control": list(inputs.control),
+            **asdict(selection),
+            "conceptnet": self.scorer.lexicon.has_conceptnet,
+            **asdict(self.analyser.models.settings),
+            "reading": {
+                side: {name: value for name, value in asdict(options).items() if name != "exclude"}
+                for side, options in reading.items()
+            },
+        }
 
 
 @contextmanager
@@ -90,41 +141,3 @@ def _timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
     started = time.perf_counter()
     yield
     seconds[stage] = time.perf_counter() - started
-
-
-def _chance(trials: Sequence[Trial]) -> Chance | None:
-    """Describe the trial with the lowest threshold, so that what any edition shows is shown."""
-    described = [trial.null.describe() for trial in trials if trial.null]
-    chance = min(described, key=lambda chance: chance.threshold or 1.0, default=None)
-    if chance and len(trials) > 1:
-        return replace(chance, method=chance.method + _BY_EDITION)
-    return chance
-
-
-def _settings(
-    searcher: Searcher, inputs: Inputs, selection: Selection, signals: Sequence[SignalInfo]
-) -> dict[str, Any]:
-    reading = {"suspect": inputs.suspect_options, "source": inputs.source_options}
-    return {
-        "suspect": list(inputs.suspect),
-        "sources": list(inputs.sources),
-        "control": list(inputs.control),
-        **asdict(selection),
-        "signals": [signal.name for signal in signals],
-        "conceptnet": searcher.engine.lexicon.has_conceptnet,
-        **asdict(searcher.service.settings),
-        "reading": {
-            side: {name: value for name, value in asdict(options).items() if name != "exclude"}
-            for side, options in reading.items()
-        },
-    }
-
-
-def _warnings(sides: Sides, trials: Sequence[Trial], control: Control | None) -> tuple[str, ...]:
-    missing = MissingSignals()
-    for row in (row for trial in trials for row in trial.ranking.rows if row):
-        missing.note(row[0].comparison)
-    skipped = [warning for side in sides if side for warning in side.corpus.warnings]
-    return tuple(
-        dict.fromkeys([*skipped, *missing.warnings(), *(control.warnings if control else ())])
-    )

@@ -1,16 +1,18 @@
-"""How alike two concepts of meaning graphs are, from the default encoder and the lexicon."""
+"""How alike two concepts of meaning graphs are, from a bundle's encoder and the lexicon."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from os import PathLike
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.cores import usable_cores
-from quasiphrase.parsers.encoders.default import DefaultEncoder
+from quasiphrase.data.model import Bundle
+from quasiphrase.parsers.encoders.one_pass import OnePassEncoder
 from quasiphrase.parsers.lexicon.index import EntryIndex
 from quasiphrase.parsers.lexicon.lexicon import Entry, Lexicon
 
@@ -18,8 +20,6 @@ __all__ = ["ConceptSimilarity", "load_concept_similarity"]
 
 Floats = NDArray[np.float32]
 
-# The encoder gives two unrelated words about this cosine, which is taken as zero.
-_CHANCE_COSINE = 0.1
 _VAGUE_WORDS = ("the", "and", "it", "so", "i", "that", "of", "a", "also", "be", "thing", "to")
 # A word that is nearly all vagueness regains only part of its length.
 _RESTORED = 0.75
@@ -48,8 +48,8 @@ class ConceptSimilarity:
     cosine and their WordNet relation, except that antonyms are kept apart.
     """
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, lexicon: Lexicon, bundle: Bundle | None = None) -> None:
+        self._lexicon, self.bundle = lexicon, bundle or Bundle.load()
         self._vectors: dict[str, Floats] = {}
         self._numbers: dict[str, int] = {}
         self._word = lru_cache(None)(_word)
@@ -68,16 +68,17 @@ class ConceptSimilarity:
         return np.array([self._vectors[self._word(label)] for label in labels], np.float32)
 
     @cached_property
-    def _encoder(self) -> DefaultEncoder:
-        return DefaultEncoder(threads=usable_cores())
+    def _encoder(self) -> OnePassEncoder:
+        return OnePassEncoder(self.bundle.encoder, threads=usable_cores())
 
     @cached_property
     def _vague(self) -> Floats:
         mean = self.vectors(_VAGUE_WORDS).mean(axis=0)
         return mean / np.linalg.norm(mean)
 
-    def _distinctive(self, vectors: Floats) -> Floats:
-        """Remove what all vague words share, which would make "i" resemble "and" and "say"."""
+    def distinctive(self, labels: Sequence[str]) -> Floats:
+        """Return `vectors` less what all vague words share, by which "i" resembles "and"."""
+        vectors = self.vectors(labels)
         rest = vectors - (vectors * self._vague).sum(axis=1, keepdims=True) * self._vague
         return rest / np.linalg.norm(rest, axis=1, keepdims=True) ** _RESTORED
 
@@ -91,7 +92,8 @@ class ConceptSimilarity:
         if not first or not second:
             return np.zeros((len(first), len(second)), np.float32)
         one, other = self._prepared(first), self._prepared(second)
-        matrix = (one.vectors @ other.vectors.T - _CHANCE_COSINE) / (1 - _CHANCE_COSINE)
+        chance = self.bundle.cosines.labels.chance
+        matrix = (one.vectors @ other.vectors.T - chance) / (1 - chance)
         # All numbers have much the same vector.
         matrix = matrix.clip(0, _BEST_UNEQUAL) * one.is_word[:, None] * other.is_word
         for row, column in one.index.near(other.index):
@@ -119,7 +121,7 @@ class ConceptSimilarity:
         return _Labels(
             numbers=np.array([self._number(label) for label in labels]),
             words=np.array([self._number(word) for word in words]),
-            vectors=self._distinctive(np.array([self._vectors[word] for word in words])),
+            vectors=self.distinctive(labels),
             is_word=np.array([word[:1].isalpha() for word in words], np.float32),
             entries=entries,
             index=EntryIndex(entries),
@@ -146,7 +148,9 @@ def _word(label: str) -> str:
     return re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])", " ", bare)
 
 
-def load_concept_similarity() -> ConceptSimilarity:
-    """Return the similarity that S2match uses. It reads the shipped WordNet alone, so that
-    scores are the same on every machine."""
-    return ConceptSimilarity(Lexicon())
+def load_concept_similarity(model: str | PathLike[str] | None = None) -> ConceptSimilarity:
+    """Return the similarity that S2match uses, for the shipped model bundle or for *model*.
+
+    It reads the shipped WordNet alone, so that scores are the same on every machine.
+    """
+    return ConceptSimilarity(Lexicon(), Bundle.load(model))

@@ -1,38 +1,28 @@
 """A score as a few bars: signals gathered into topics, rounded so that they still add up."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
-from quasiphrase.hybrid.judge.context import CONTEXT
-from quasiphrase.hybrid.signals import registry
+from quasiphrase.hybrid.core.pair import Pair
+from quasiphrase.hybrid.core.signal import Signal
 
-BASE = "base"
-
-
-class Term(NamedTuple):
-    """One addend of a score."""
-
-    name: str
-    topic: str
-    label: str
-    description: str
+BASE = Signal("base", "surface", "Starting point", "Starting point", "Where any pair starts.")
 
 
-def describe_terms(names: Iterable[str]) -> list[Term]:
-    """Describe each named term, with the members of a topic side by side."""
-    terms = [_describe(name) for name in dict.fromkeys([BASE, *names])]
+def describe_terms(signals: Iterable[Signal]) -> list[Signal]:
+    """List the addends of a score, with the members of a topic side by side."""
+    terms = [BASE, *signals]
     topics = list(dict.fromkeys(term.topic for term in terms))
     return sorted(terms, key=lambda term: topics.index(term.topic))
 
 
-def hundredths(contributions: Mapping[str, float], terms: Sequence[Term]) -> list[int]:
+def hundredths(contributions: Mapping[str, float], names: Iterable[str]) -> list[int]:
     """Round each term to hundredths, such that the sum is the rounded logit.
 
-    >>> hundredths({"a": 0.334, "b": 0.333, "c": 0.333}, [Term(n, "", "", "") for n in "abc"])
+    >>> hundredths({"a": 0.334, "b": 0.333, "c": 0.333}, "abc")
     [34, 33, 33]
     """
-    exact = [100 * contributions.get(term.name, 0.0) for term in terms]
+    exact = [100 * contributions.get(name, 0.0) for name in names]
     rounded = [round(value) for value in exact]
     if shortfall := round(math.fsum(exact)) - sum(rounded):
         step = 1 if shortfall > 0 else -1
@@ -42,20 +32,12 @@ def hundredths(contributions: Mapping[str, float], terms: Sequence[Term]) -> lis
     return rounded
 
 
-def topic_totals(contributions: Mapping[str, float]) -> dict[str, float]:
+def topic_totals(pair: Pair) -> dict[str, float]:
     """Sum the terms of each topic, to two places, leaving out topics that add nothing."""
-    terms = describe_terms(contributions)
+    terms = describe_terms(pair.labels)
     totals: dict[str, int] = {}
-    for term, value in zip(terms, hundredths(contributions, terms), strict=True):
+    for term, value in zip(
+        terms, hundredths(pair.contributions, (term.name for term in terms)), strict=True
+    ):
         totals[term.topic] = totals.get(term.topic, 0) + value
     return {topic: total / 100 for topic, total in totals.items() if total}
-
-
-def _describe(name: str) -> Term:
-    if name == BASE:
-        return Term(name, "Starting point", "Starting point", "Where any pair starts.")
-    if name == CONTEXT.name:
-        return Term(name, "Neighbours", "Matches nearby", CONTEXT.description)
-    if signal := registry.describe(name):
-        return Term(name, signal.topic, signal.label, signal.description)
-    return Term(name, "Other", name, "")

@@ -6,9 +6,9 @@ from typing import Any, Generic, TypeVar
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Sentence, Span
 from quasiphrase.hybrid.changes.account import describe_changes, doubts
-from quasiphrase.hybrid.core.comparison import Comparison, WordLink
-from quasiphrase.hybrid.core.findings import Match
-from quasiphrase.reports.breakdown import Term, hundredths
+from quasiphrase.hybrid.core.pair import Pair, WordLink
+from quasiphrase.hybrid.core.signal import Signal
+from quasiphrase.reports.breakdown import hundredths
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -48,26 +48,25 @@ def pack_analysis(sentence: Sentence, analysis: Analysis, strings: Numbering[str
     return [tokens, [graph.root, nodes, edges, attributes]]
 
 
-def pack_evidence(match: Match, terms: Sequence[Term], strings: Numbering[str]) -> list[Any]:
+def pack_evidence(match: Pair, terms: Sequence[Signal], strings: Numbering[str]) -> list[Any]:
     """Return a pair's links, aligned nodes, score terms, signals, changes and doubts."""
-    comparison = match.comparison
-    signals = [comparison.signals.get(term.name) for term in terms]
+    signals = [match.signals.get(term.name) for term in terms]
     return [
-        [value for link in comparison.links for value in _link(link, comparison, strings)],
-        [node for pair in comparison.node_pairs for node in pair],
-        hundredths(comparison.contributions, terms),
+        [value for link in match.links for value in _link(link, match, strings)],
+        [node for pair in match.node_pairs for node in pair],
+        hundredths(match.contributions, (term.name for term in terms)),
         [None if value is None else round(100 * value) for value in signals],
         [
             [strings[change.kind], change.text, change.suspect, change.source]
-            for change in describe_changes(comparison)
+            for change in describe_changes(match)
         ],
-        [strings[doubt] for doubt in doubts(comparison)],
+        [strings[doubt] for doubt in doubts(match)],
     ]
 
 
-def _link(link: WordLink, comparison: Comparison, strings: Numbering[str]) -> tuple[int, ...]:
+def _link(link: WordLink, match: Pair, strings: Numbering[str]) -> tuple[int, ...]:
     """A loose link between small words, such as "of" and "from", is minor and shown quietly."""
-    words = comparison.suspect.tokens[link.suspect], comparison.source.tokens[link.source]
+    words = match.suspect_analysis.tokens[link.suspect], match.source_analysis.tokens[link.source]
     minor = link.kind == "related" and not (words[0].is_content or words[1].is_content)
     return link.suspect, link.source, strings[link.kind], strings[link.path], int(minor)
 

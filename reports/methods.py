@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from quasiphrase.data.document import Document
-from quasiphrase.hybrid.core.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports.citations import Names, heading, without_folders
 
 LIMIT = "Similarity shows neither the direction of a borrowing nor its intent."
@@ -32,11 +33,11 @@ def methods_paragraph(findings: Findings, names: Names) -> str:
     return " ".join(sentences)
 
 
-def _ranking(matches: Sequence[Match]) -> Iterator[str]:
+def _ranking(matches: Sequence[Pair]) -> Iterator[str]:
     if not matches:
         return
-    names = matches[0].comparison.signals
-    used = [n for n in names if any(m.comparison.signals.get(n) is not None for m in matches)]
+    names = matches[0].signals
+    used = [n for n in names if any(m.signals.get(n) is not None for m in matches)]
     yield (
         "Likely counterparts of each suspect sentence were shortlisted, and scored by an additive "
         f"ranker over these signals: {', '.join(used)}."

@@ -6,7 +6,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from quasiphrase.data.document import Corpus
-from quasiphrase.hybrid.core.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports import bundle, summary
 from quasiphrase.reports.citations import Names, without_folders
 from quasiphrase.reports.methods import LIMIT, methods_paragraph
@@ -44,7 +45,7 @@ def render_report(
     )
 
 
-def render_pair(match: Match) -> str:
+def render_pair(match: Pair) -> str:
     """Return a page that explains one pair."""
     findings = Findings(Corpus((), (match.suspect,)), Corpus((), (match.source,)), (match,))
     payload = build_payload(findings, Names(()), "", Budget(), whole_texts=True)

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 from quasiphrase.data.document import Corpus, Document, Sentence
-from quasiphrase.hybrid.core.findings import Findings, Match, Passage
+from quasiphrase.hybrid.core.findings import Findings, Passage
+from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports.breakdown import describe_terms
 from quasiphrase.reports.citations import Names, cautions, heading
 from quasiphrase.reports.evidence import Numbering, pack_analysis, pack_evidence
@@ -28,7 +28,7 @@ class Payload:
     explained: int
     sentences: int
     all_sentences: int
-    best: Sequence[Match]
+    best: Sequence[Pair]
     """The pairs that stand out, for a browser that runs no script."""
 
 
@@ -43,7 +43,7 @@ def build_payload(
         "sides": _json(packer.sides),
         "pairs": _json([packer.pair(match) for match in held]),
         "passages": _json([row for p in findings.passages if (row := packer.passage(p))]),
-        "terms": _json(packer.terms),
+        "terms": _json([(t.name, t.topic, t.label, t.description) for t in packer.terms]),
         "chance": _json(_chance(findings)),
         "methods": _json(methods),
         "withheld": _json(0 if whole_texts else len(findings.matches) - len(held)),
@@ -68,23 +68,21 @@ class _Packer:
     """Numbers the documents, sentences and recurring strings of one page."""
 
     def __init__(
-        self, findings: Findings, names: Names, suspect: Side, source: Side, held: Sequence[Match]
+        self, findings: Findings, names: Names, suspect: Side, source: Side, held: Sequence[Pair]
     ) -> None:
         self.strings: Numbering[str] = Numbering({"": 0})
         self.analyses: tuple[dict[str, str], dict[str, str]] = ({}, {})
-        layouts = dict.fromkeys(tuple(match.comparison.contributions) for match in held)
-        unscored = held[0].comparison.signals if held else ()
-        self.terms = describe_terms(chain(*layouts, unscored))
+        self.terms = describe_terms(held[0].labels if held else ())
         self._names = names
         self._numbers: list[dict[tuple[str, int], int]] = []
         self.sides = [self._side(findings.suspect, suspect), self._side(findings.source, source)]
         self._pairs = {self._ends(match): number for number, match in enumerate(held)}
 
-    def pair(self, match: Match) -> list[Any]:
+    def pair(self, match: Pair) -> list[Any]:
         row = [
             *self._ends(match),
             round(match.score, SCORE_PLACES),
-            round(match.comparison.wording, 3),
+            round(match.wording, 3),
             None if match.fdr is None else round(match.fdr, 3),
             self.strings[match.quotation or ""],
         ]
@@ -96,7 +94,7 @@ class _Packer:
         held = [number for number in pairs if number is not None]
         return [round(passage.score, 3), held] if held else []
 
-    def explain(self, matches: Iterable[Match], room: int) -> list[str]:
+    def explain(self, matches: Iterable[Pair], room: int) -> list[str]:
         """Pack the evidence of as many of *matches* as fit into *room* bytes."""
         packed = []
         for match in matches:
@@ -105,8 +103,8 @@ class _Packer:
             packed.append(_json(pack_evidence(match, self.terms, self.strings)))
             room -= _size(packed[-1])
             sides = (
-                (match.suspect, match.comparison.suspect),
-                (match.source, match.comparison.source),
+                (match.suspect, match.suspect_analysis),
+                (match.source, match.source_analysis),
             )
             for side, (sentence, analysis) in enumerate(sides):
                 if (key := str(self._number(side, sentence))) not in self.analyses[side]:
@@ -119,7 +117,7 @@ class _Packer:
     def _number(self, side: int, sentence: Sentence) -> int:
         return self._numbers[side].get((sentence.document, sentence.start), -1)
 
-    def _ends(self, match: Match) -> tuple[int, int]:
+    def _ends(self, match: Pair) -> tuple[int, int]:
         return self._number(0, match.suspect), self._number(1, match.source)
 
     def _side(self, corpus: Corpus, side: Side) -> dict[str, Any]:

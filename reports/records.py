@@ -7,8 +7,8 @@ from typing import Any
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Document, Sentence, Span
-from quasiphrase.hybrid.core.comparison import WordLink
-from quasiphrase.hybrid.core.findings import Findings, Match, Passage
+from quasiphrase.hybrid.core.findings import Findings, Passage
+from quasiphrase.hybrid.core.pair import Pair, WordLink
 
 FORMAT_VERSION = 1
 RUN_FORMAT = "quasiphrase-run"
@@ -24,24 +24,23 @@ def json_line(record: Record) -> str:
     return line
 
 
-def match_record(match: Match) -> Record:
+def match_record(match: Pair) -> Record:
     """Return one line of ``matches.jsonl``."""
-    comparison = match.comparison
     return {
         "suspect": _sentence(match.suspect),
         "source": _sentence(match.source),
         "rank": match.rank,
         "score": match.score,
-        "wording": round(comparison.wording, 6),
+        "wording": round(match.wording, 6),
         "fdr": None if match.fdr is None else round(match.fdr, 6),
         "quotation": match.quotation,
         "signals": {
             name: None if value is None else round(value, 6)
-            for name, value in comparison.signals.items()
+            for name, value in match.signals.items()
         },
         # Rounded any further, they would no longer sum to the logit of the score.
-        "contributions": {name: round(term, 10) for name, term in comparison.contributions.items()},
-        "links": [_link(match, link) for link in comparison.links],
+        "contributions": {name: round(term, 10) for name, term in match.contributions.items()},
+        "links": [_link(match, link) for link in match.links],
         "also_at": [_place(sentence) for sentence in match.also_at],
         "repeat": match.repeat,
         "version": FORMAT_VERSION,
@@ -122,10 +121,10 @@ def _stretch(document: Document, span: Span) -> Record:
     return {"document": document.name, "start": start, "end": end, "text": document.text[start:end]}
 
 
-def _link(match: Match, link: WordLink) -> Record:
+def _link(match: Pair, link: WordLink) -> Record:
     record = {
-        "suspect": _word(match.suspect, match.comparison.suspect, link.suspect),
-        "source": _word(match.source, match.comparison.source, link.source),
+        "suspect": _word(match.suspect, match.suspect_analysis, link.suspect),
+        "source": _word(match.source, match.source_analysis, link.source),
         "kind": link.kind,
     }
     return {**record, "path": link.path} if link.path else record

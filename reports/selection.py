@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import chain
 
 from quasiphrase.data.document import Sentence
-from quasiphrase.hybrid.core.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.hybrid.core.pair import Pair
 
 MARGIN = 2
 """The sentences on each side of a pair or passage, as passages.js sets them side by side."""
@@ -64,7 +65,7 @@ class Selection:
         self.suspect = Side(chain(findings.suspect.sentences, (each.suspect for each in matches)))
         matched = (sentence for each in matches for sentence in (each.source, *each.also_at))
         self.source = Side(chain(findings.source.sentences, matched))
-        self.matches: list[Match] = []
+        self.matches: list[Pair] = []
         self._budget = budget
         self._room = budget.text_bytes
         sides = (self.suspect, self.source)
@@ -92,7 +93,7 @@ class Selection:
         else:
             self._take_a_few(weak, quoted)
 
-    def _take_a_few(self, weak: Sequence[Match], sources: set[str]) -> None:
+    def _take_a_few(self, weak: Sequence[Pair], sources: set[str]) -> None:
         """Take the best weak pairs, from no documents but those with a pair that stands out."""
         suspects = {match.suspect.document for match in self.matches}
         answered = {_place(match.suspect) for match in self.matches}
@@ -110,7 +111,7 @@ class Selection:
                 answered.add(_place(match.suspect))
                 self._take(match, WEAK_MARGIN)
 
-    def _take(self, match: Match, margin: int, run: Sequence[Match] = ()) -> None:
+    def _take(self, match: Pair, margin: int, run: Sequence[Pair] = ()) -> None:
         if self._room <= 0 or len(self.matches) >= self._budget.pairs:
             return
         self.matches.append(match)
@@ -120,7 +121,7 @@ class Selection:
         self._room -= self.source.choose(match.also_at)
 
 
-def _by_interest(findings: Findings) -> tuple[list[Match], list[Match], list[Match]]:
+def _by_interest(findings: Findings) -> tuple[list[Pair], list[Pair], list[Pair]]:
     """Return the matches that stand out, runners-up as strong, and the rest, most wanted first.
 
     After the very best come the pairs with least wording in common: a near copy needs
@@ -128,16 +129,16 @@ def _by_interest(findings: Findings) -> tuple[list[Match], list[Match], list[Mat
     """
     threshold = findings.chance.threshold if findings.chance else 0.0
     chained = {id(match) for passage in findings.passages for match in passage.matches}
-    strong: list[Match] = []
-    runners_up: list[Match] = []
-    weak: list[Match] = []
+    strong: list[Pair] = []
+    runners_up: list[Pair] = []
+    weak: list[Pair] = []
     for match in findings.matches:
         reaches = threshold is not None and match.score >= threshold
         if id(match) in chained or (reaches and match.rank == 1):
             strong.append(match)
         else:
             (runners_up if reaches and findings.chance else weak).append(match)
-    others = sorted(strong[200:], key=lambda match: match.comparison.wording)
+    others = sorted(strong[200:], key=lambda match: match.wording)
     return strong[:200] + others, runners_up, sorted(weak, key=lambda match: match.rank > 1)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from quasiphrase.data.document import Sentence
-from quasiphrase.hybrid.core.findings import Match
+from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports.cells import spreadsheet_text
 
 _SIDES = ("suspect", "source")
@@ -16,7 +16,7 @@ Cell = str | int | float | None
 
 
 def write_csv(
-    file: TextIO, matches: Iterable[Match], signals: Sequence[str], decimal_comma: bool = False
+    file: TextIO, matches: Iterable[Pair], signals: Sequence[str], decimal_comma: bool = False
 ) -> None:
     """Write one row a match, as a spreadsheet set to either kind of decimal mark reads it."""
     writer = csv.writer(file, delimiter=";" if decimal_comma else ",")
@@ -26,13 +26,13 @@ def write_csv(
     writer.writerow([*leading, *places, "also_at", "quotation", *signals, *speakers])
     for match in matches:
         cells = [
-            *(match.score, match.rank, match.comparison.wording, match.fdr),
+            *(match.score, match.rank, match.wording, match.fdr),
             *(match.suspect.text, match.source.text),
             *_place(match.suspect),
             *_place(match.source),
             _also_at(match),
             match.quotation,
-            *(match.comparison.signals.get(name) for name in signals),
+            *(match.signals.get(name) for name in signals),
             *(match.suspect.speaker, match.source.speaker),
         ]
         writer.writerow([_format(cell, decimal_comma) for cell in cells])
@@ -43,10 +43,9 @@ def score_header(signals: Sequence[str]) -> str:
     return _tab_line(["id", "score", "wording", *signals, "sentence1", "sentence2"])
 
 
-def score_line(name: str, match: Match, signals: Sequence[str]) -> str:
+def score_line(name: str, match: Pair, signals: Sequence[str]) -> str:
     """Return one line of that table. A signal that could not be computed is an empty cell."""
-    comparison = match.comparison
-    numbers = [match.score, comparison.wording, *map(comparison.signals.get, signals)]
+    numbers = [match.score, match.wording, *map(match.signals.get, signals)]
     cells = [name, *numbers, match.suspect.text, match.source.text]
     return _tab_line(cells)
 
@@ -57,7 +56,7 @@ def _tab_line(cells: Iterable[Cell]) -> str:
     return line.getvalue()
 
 
-def _also_at(match: Match) -> str:
+def _also_at(match: Pair) -> str:
     places = [f"{s.document} {s.location or ''} [{s.start}]" for s in match.also_at]
     if match.repeat is not None:
         places.append(f"all places: run.json, repeats[{match.repeat}]")

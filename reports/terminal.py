@@ -11,7 +11,7 @@ from rich.text import Text
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Sentence
 from quasiphrase.hybrid.changes.account import describe_changes, doubts
-from quasiphrase.hybrid.core.findings import Match
+from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports.breakdown import topic_totals
 from quasiphrase.reports.citations import cautions
 
@@ -29,19 +29,18 @@ _SHORT_LENGTH = 200
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def pair_view(match: Match) -> RenderableType:
+def pair_view(match: Pair) -> RenderableType:
     """Explain one pair: its words, what changed, the score's parts and any doubt."""
-    comparison = match.comparison
-    changes = [(change.kind.capitalize(), change.text) for change in describe_changes(comparison)]
+    changes = [(change.kind.capitalize(), change.text) for change in describe_changes(match)]
     sections: list[Text | Table] = [
         Text.assemble(
-            (f"Score {match.score:.2f}", "bold"), f"   shared wording {comparison.wording:.2f}"
+            (f"Score {match.score:.2f}", "bold"), f"   shared wording {match.wording:.2f}"
         ),
         _rows(list(zip(("Suspect", "Source"), _marked_sentences(match), strict=True))),
         _rows(changes),
         _rows(_links(match)),
-        _bars(comparison.contributions),
-        _rows([("Doubt", doubt) for doubt in doubts(comparison)]),
+        _bars(match),
+        _rows([("Doubt", doubt) for doubt in doubts(match)]),
     ]
     shown = [part for part in sections if not isinstance(part, Table) or part.row_count]
     spaced: list[RenderableType] = []
@@ -50,7 +49,7 @@ def pair_view(match: Match) -> RenderableType:
     return Group(*spaced[:-1])
 
 
-def pair_line(match: Match, books: tuple[str, str] = ("", "")) -> RenderableType:
+def pair_line(match: Pair, books: tuple[str, str] = ("", "")) -> RenderableType:
     """Show one pair in a few lines, for a list of the best. *books* name its two documents."""
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
@@ -77,13 +76,12 @@ def _place(sentence: Sentence, book: str) -> str:
     return _plain(", ".join(filter(None, parts))).plain
 
 
-def _marked_sentences(match: Match) -> tuple[Text, Text]:
-    comparison = match.comparison
-    suspect = {link.suspect: link.kind for link in comparison.links}
-    source = {link.source: link.kind for link in comparison.links}
+def _marked_sentences(match: Pair) -> tuple[Text, Text]:
+    suspect = {link.suspect: link.kind for link in match.links}
+    source = {link.source: link.kind for link in match.links}
     return (
-        _marked(match.suspect, comparison.suspect, suspect),
-        _marked(match.source, comparison.source, source),
+        _marked(match.suspect, match.suspect_analysis, suspect),
+        _marked(match.source, match.source_analysis, source),
     )
 
 
@@ -96,10 +94,9 @@ def _marked(sentence: Sentence, analysis: Analysis, kinds: Mapping[int, str]) ->
     return Text(" ").join(word for word in text.split(" ") if word.plain)
 
 
-def _links(match: Match) -> list[tuple[str, str]]:
+def _links(match: Pair) -> list[tuple[str, str]]:
     """List the soft links in words, since a pipe or a plain terminal drops the styles."""
-    comparison = match.comparison
-    soft = sorted((link for link in comparison.links if link.path), key=lambda link: link.kind)
+    soft = sorted((link for link in match.links if link.path), key=lambda link: link.kind)
     return [
         (kind.capitalize(), "; ".join(dict.fromkeys(link.path for link in links)))
         for kind, links in groupby(soft, key=lambda link: link.kind)
@@ -115,8 +112,8 @@ def _rows(rows: list[tuple[str, str]] | list[tuple[str, Text]]) -> Table:
     return table
 
 
-def _bars(contributions: Mapping[str, float]) -> Table:
-    totals = topic_totals(contributions)
+def _bars(match: Pair) -> Table:
+    totals = topic_totals(match)
     longest = max([1.0, *map(abs, totals.values())])
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim")

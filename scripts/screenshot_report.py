@@ -8,7 +8,8 @@ from playwright.sync_api import sync_playwright
 
 import quasiphrase
 from quasiphrase.data import sample
-from quasiphrase.hybrid.core.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.hybrid.core.pair import Pair
 
 ROOT = Path(__file__).parents[1]
 IMAGE = ROOT / "docs" / "images" / "report.png"
@@ -21,15 +22,14 @@ main { padding-bottom: 2rem; }
 """
 
 
-def most_telling(findings: Findings) -> Match:
+def most_telling(findings: Findings) -> Pair:
     """Of the pairs that the report shows at first, return one whose rewording links explain."""
     threshold = (findings.chance and findings.chance.threshold) or 0
     shown = [match for match in findings.matches if match.rank == 1 and match.score >= threshold]
     reworded = ("synonym", "broader", "opposite")
 
-    def interest(match: Match) -> float:
-        comparison = match.comparison
-        return sum(link.kind in reworded for link in comparison.links) - 5 * comparison.wording
+    def interest(match: Pair) -> float:
+        return sum(link.kind in reworded for link in match.links) - 5 * match.wording
 
     return max(shown, key=interest)
 

@@ -15,18 +15,18 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def analyser():
-    from quasiphrase.parsers.analysis.analyser import Analyser
+def models():
+    from quasiphrase.parsers.analysis.models import Models
 
-    return Analyser()
+    return Models()
 
 
 @pytest.fixture(scope="session")
-def analyse(analyser):
+def analyse(models):
     from quasiphrase.data.analysis import Utterance
 
     @functools.cache
     def analyse_one(text, language="en"):
-        return analyser.analyse([Utterance(text, language)])[0]
+        return models.analyse([Utterance(text, language)])[0]
 
     return analyse_one

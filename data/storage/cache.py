@@ -4,7 +4,6 @@ It is one SQLite file, whose journal keeps it whole through a kill or a full dis
 can be worked out again, so no fault of the cache ever stops a run: it is reported and passed over.
 """
 
-import hashlib
 import json
 import sqlite3
 import time
@@ -13,10 +12,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 from quasiphrase.data.atomic import write_text
+from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.data.home import home
 from quasiphrase.data.progress import warn
+from quasiphrase.data.storage import codec
 
 DEFAULT_LIMIT = 4_000_000_000
 
@@ -37,6 +39,10 @@ _FRESH_SECONDS = 3600
 # Eviction goes a little below the limit, so that it does not recur with every write.
 _FILL = 0.9
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# SQLite refuses a value of a gigabyte.
+_LARGEST_VALUE = 500_000_000
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -47,11 +53,6 @@ class CacheUsage:
     entries: int
     size: int
     limit: int
-
-
-def cache_key(*parts: str | None) -> bytes:
-    """Return the key for whatever these texts decide."""
-    return hashlib.blake2b(json.dumps(parts).encode("ascii"), digest_size=16).digest()
 
 
 class Cache:
@@ -105,7 +106,7 @@ class Cache:
         rows = [
             (key, now, _checksum(key, value), value)
             for key, value in values.items()
-            if len(value) < room
+            if len(value) < min(room, _LARGEST_VALUE)
         ]
         with self._tolerant(), self._connect() as store, store:
             store.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
@@ -169,6 +170,32 @@ class Cache:
     def _discard(self) -> None:
         for name in (_STORE, f"{_STORE}-journal"):
             (self.folder / name).unlink(missing_ok=True)
+
+
+def cache_key(*parts: object) -> bytes:
+    """Return the key for whatever *parts* decide."""
+    return bytes.fromhex(fingerprint(*parts))[:16]
+
+
+def cached(
+    cache: Cache | None,
+    inputs: tuple[object, ...],
+    compute: Callable[[], Result],
+    pack: Callable[[Result], bytes] = codec.pack,
+    unpack: Callable[[bytes], Any] = codec.unpack,
+    known: dict[bytes, Any] | None = None,
+) -> Result:
+    """Return what *compute* gives, or gave before. *inputs* must hold all that decides it.
+
+    *known* keeps results in memory, for a caller that asks again, with the cache on or off.
+    """
+    key, known = cache_key(*inputs), {} if known is None else known
+    if key not in known:
+        saved = cache.get([key]).get(key) if cache else None
+        known[key] = compute() if saved is None else unpack(saved)
+        if cache and saved is None:
+            cache.put({key: pack(known[key])})
+    return known[key]
 
 
 def _checksum(key: bytes, value: object) -> int | None:

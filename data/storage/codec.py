@@ -1,8 +1,4 @@
-"""Analyses as plain data, for the cache, an index and a cluster. Nothing here is ever executed.
-
-Fields are stored under their names, so that what an earlier release wrote stays readable when a
-field with a default is added.
-"""
+"""Analyses as plain data, for the cache, an index and a cluster. Nothing here is ever executed."""
 
 import gc
 import sys
@@ -10,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import partial
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from typing import Any
 
 import msgpack
@@ -70,13 +66,13 @@ def decode_parts(annotation: bytes, vector: bytes, word_vectors: bytes) -> Analy
 
 
 def pack(value: Any) -> bytes:
-    """Return tuples, dictionaries, strings, bytes and numbers as MessagePack."""
+    """Return tuples, dictionaries, strings, bytes, numbers and arrays as MessagePack."""
     return msgpack.packb(value, default=_plain, unicode_errors="surrogatepass")
 
 
 def unpack(content: bytes) -> Any:
     """Undo `pack`. Every sequence comes back as a tuple."""
-    return msgpack.unpackb(content, use_list=False, unicode_errors="surrogatepass")
+    return msgpack.unpackb(content, use_list=False, ext_hook=_array, unicode_errors="surrogatepass")
 
 
 def unpack_each(file: BufferedIOBase) -> Iterator[Any]:
@@ -99,16 +95,22 @@ def collector_paused() -> Iterator[None]:
 def _plain(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, np.ndarray):
+        np.save(stored := BytesIO(), value, allow_pickle=False)
+        return msgpack.ExtType(0, stored.getvalue())
     raise TypeError(f"Cannot store a {type(value).__name__}.")
+
+
+def _array(_: int, stored: bytes) -> Any:
+    return np.load(BytesIO(stored), allow_pickle=False)
 
 
 def _tokens(stored: dict[str, tuple[Any, ...]]) -> tuple[Token, ...]:
     if not stored:
         return ()
-    count = len(stored["text"])
     columns: list[Any] = []
     for name in Token._fields:
-        column = stored[name] if name in stored else (Token._field_defaults[name],) * count
+        column = stored[name]
         # One shared copy of each word and tag halves the memory that a book takes.
         columns.append(map(sys.intern, column) if name in _TOKEN_TEXTS else column)
     return tuple(map(_make_token, zip(*columns, strict=True)))

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from quasiphrase.data.atomic import atomic_path
-from quasiphrase.data.downloads import file_sha256
+from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.data.storage import rows
 from quasiphrase.data.storage.codec import VECTOR_TYPE
 from quasiphrase.data.storage.manifest import (

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.atomic import atomic_path
-from quasiphrase.data.downloads import file_sha256
+from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.data.progress import progress, warn
 from quasiphrase.data.storage.manifest import Manifest, Shard, VectorFile
 from quasiphrase.data.storage.shards import ShardReader

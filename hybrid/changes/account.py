@@ -4,24 +4,25 @@ from dataclasses import replace
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.hybrid.changes.claims import actor_changes, negation_changes, same_actors
-from quasiphrase.hybrid.changes.sides import Change, Side, listed
+from quasiphrase.hybrid.changes.linked import Change, Linked, listed
 from quasiphrase.hybrid.changes.words import fates, lone_changes, word_changes
-from quasiphrase.hybrid.core.comparison import Comparison
-from quasiphrase.hybrid.signals.registry import SIGNALS
+from quasiphrase.hybrid.core.pair import Pair
 
 __all__ = ["Change", "describe_changes", "doubts"]
 
 _LONG_SENTENCE = 100
 _MOST_SIGNALS = 6
-# These need a download or a search. To flag them on every pair would teach readers to skip doubts.
-_OPTIONAL = frozenset({"conceptnet", *(each.name for each in SIGNALS if each.search_only)})
 
 
-def describe_changes(comparison: Comparison) -> tuple[Change, ...]:
+def describe_changes(pair: Pair) -> tuple[Change, ...]:
     """Say what the suspect sentence does with the source's, changes to the claim first."""
-    links = comparison.links
-    suspect = Side(comparison.suspect, ((link.suspect, link.source, link) for link in links))
-    source = Side(comparison.source, ((link.source, link.suspect, link) for link in links))
+    links = pair.links
+    suspect = Linked(
+        pair.suspect, pair.suspect_analysis, ((link.suspect, link.source, link) for link in links)
+    )
+    source = Linked(
+        pair.source, pair.source_analysis, ((link.source, link.suspect, link) for link in links)
+    )
     paired = fates(suspect, source)
     actors = actor_changes(suspect, source, paired)
     words = list(word_changes(suspect, source, paired))
@@ -32,11 +33,12 @@ def describe_changes(comparison: Comparison) -> tuple[Change, ...]:
     return (*negations, *actors, *words, *lone_changes(suspect, source, paired))
 
 
-def doubts(comparison: Comparison) -> tuple[str, ...]:
+def doubts(pair: Pair) -> tuple[str, ...]:
     """List what should make a reader trust the score or the graphs less."""
-    found = [*_doubts("suspect", comparison.suspect), *_doubts("source", comparison.source)]
-    absent = (name for name, value in comparison.signals.items() if value is None)
-    if missing := [name for name in absent if name not in _OPTIONAL]:
+    found = [*_doubts("suspect", pair.suspect_analysis), *_doubts("source", pair.source_analysis)]
+    # Those that need a download or a search, flagged on every pair, would teach readers to skip.
+    usual = (one.name for one in pair.labels if not one.search_only and one.name != "conceptnet")
+    if missing := [name for name in usual if pair.signals[name] is None]:
         found.append(f"Not available for this score: {listed(missing, _MOST_SIGNALS)}.")
     return tuple(found)
 
@@ -47,6 +49,8 @@ def _doubts(name: str, analysis: Analysis) -> list[str]:
     found = []
     if parse.status == "failed":
         found.append(f"The {name} has no meaning graph{reason}.")
+    elif parse.status == "skipped":
+        found.append(f"The {name} was not parsed, as no signal in use reads its meaning graph.")
     elif parse.status == "repaired":
         found.append(f"The {name}’s meaning graph was repaired{reason}.")
     if not analysis.has_tree:

@@ -5,7 +5,7 @@ Trees of long sentences have many errors, so these rules ask more of them than o
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from quasiphrase.hybrid.changes.sides import Change, Side, listed
+from quasiphrase.hybrid.changes.linked import Change, Linked, listed
 from quasiphrase.hybrid.changes.words import Fate
 
 _MOST_STATEMENTS = 2
@@ -18,7 +18,7 @@ _DENIALS = frozenset(
 )
 
 
-def negation_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> Iterator[Change]:
+def negation_changes(suspect: Linked, source: Linked, paired: Sequence[Fate]) -> Iterator[Change]:
     """State which paired words are negated on one side alone."""
     if not (suspect.knows_negation and source.knows_negation):
         return
@@ -39,16 +39,16 @@ def negation_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> Ite
             yield Change("negated", text, *(words if side is suspect else words[::-1]))
 
 
-def _are_short(*sides: Side) -> bool:
+def _are_short(*sides: Linked) -> bool:
     return all(len(side.tokens) <= _SHORT for side in sides)
 
 
-def _negated(side: Side, couples: Mapping[int, Fate]) -> dict[int, int]:
+def _negated(side: Linked, couples: Mapping[int, Fate]) -> dict[int, int]:
     """Map each negated word to the word that negates it."""
     return {_target(side, negator, couples): negator for negator in side.negators}
 
 
-def _target(side: Side, negator: int, couples: Mapping[int, Fate]) -> int:
+def _target(side: Linked, negator: int, couples: Mapping[int, Fate]) -> int:
     """Return the word that a negation bears on: for "no man came" and "is not wise", the claim."""
     tokens = side.tokens
     word = negator if tokens[negator].head < 0 else tokens[negator].head
@@ -63,8 +63,8 @@ def _target(side: Side, negator: int, couples: Mapping[int, Fate]) -> int:
 
 
 def _unanswered(
-    side: Side,
-    other: Side,
+    side: Linked,
+    other: Linked,
     own: Mapping[int, int],
     theirs: Mapping[int, int],
     couples: Mapping[int, Fate],
@@ -95,7 +95,7 @@ def _unanswered(
     ]
 
 
-def actor_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> list[Change]:
+def actor_changes(suspect: Linked, source: Linked, paired: Sequence[Fate]) -> list[Change]:
     """State where a paired verb has another doer."""
     found: dict[str, Change] = {}
     for verb in paired:
@@ -109,7 +109,7 @@ def actor_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> list[C
     return list(found.values())[:_MOST_STATEMENTS]
 
 
-def same_actors(suspect: Side, source: Side, paired: Sequence[Fate]) -> str:
+def same_actors(suspect: Linked, source: Linked, paired: Sequence[Fate]) -> str:
     """Name the doers that paired verbs have in common, or return nothing."""
     names = [
         source.quoted([doers[1]])
@@ -119,7 +119,7 @@ def same_actors(suspect: Side, source: Side, paired: Sequence[Fate]) -> str:
     return f"The doer stays the same: {listed(names, _MOST_STATEMENTS)}." if names else ""
 
 
-def _doers(suspect: Side, source: Side, verb: Fate) -> tuple[int, int] | None:
+def _doers(suspect: Linked, source: Linked, verb: Fate) -> tuple[int, int] | None:
     if not suspect.tokens[verb.suspect].pos == source.tokens[verb.source].pos == "VERB":
         return None
     ones = suspect.dependants(verb.suspect, "agent")
@@ -130,13 +130,13 @@ def _doers(suspect: Side, source: Side, verb: Fate) -> tuple[int, int] | None:
     return (ones[0], others[0]) if all(tag in _NOMINAL for tag in tags) else None
 
 
-def _are_one(suspect: Side, one: int, other: int) -> bool:
+def _are_one(suspect: Linked, one: int, other: int) -> bool:
     link = suspect.partners.get(one, {}).get(other)
     return link is not None and link.kind not in ("opposite", "related")
 
 
 def _other_doer(
-    suspect: Side, source: Side, verb: Fate, doers: tuple[int, int], swapped: bool
+    suspect: Linked, source: Linked, verb: Fate, doers: tuple[int, int], swapped: bool
 ) -> Change:
     one, other = doers
     verbs = "/".join(dict.fromkeys([source.quoted([verb.source]), suspect.quoted([verb.suspect])]))
@@ -147,7 +147,7 @@ def _other_doer(
     return Change("actors", text, (one, verb.suspect), (other, verb.source))
 
 
-def _are_swapped(suspect: Side, source: Side, verb: Fate, one: int, other: int) -> bool:
+def _are_swapped(suspect: Linked, source: Linked, verb: Fate, one: int, other: int) -> bool:
     """Whether each doer's counterpart is on the receiving end of the other side's verb."""
     roles = ["patient", "recipient"]
     if verb.kind == "kept" or _are_short(suspect, source):
@@ -161,7 +161,7 @@ def _are_swapped(suspect: Side, source: Side, verb: Fate, one: int, other: int) 
     )
 
 
-def _plainly_differ(suspect: Side, source: Side, verb: Fate, one: int, other: int) -> bool:
+def _plainly_differ(suspect: Linked, source: Linked, verb: Fate, one: int, other: int) -> bool:
     """Not so if a pronoun may stand for the other's noun, or one is part of the other's phrase."""
     if verb.suspect not in suspect.partners:
         return False
@@ -181,7 +181,7 @@ def _plainly_differ(suspect: Side, source: Side, verb: Fate, one: int, other: in
     )
 
 
-def _person(side: Side, pronoun: int) -> frozenset[str]:
+def _person(side: Linked, pronoun: int) -> frozenset[str]:
     """Return a pronoun's features other than case, in which "he" and "him" agree."""
     features = side.tokens[pronoun].morph.split("|")
     return frozenset(f for f in features if f.startswith(("Person=", "Number=", "Gender=")))

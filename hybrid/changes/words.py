@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from quasiphrase.hybrid.changes.sides import Change, Side, listed
-from quasiphrase.hybrid.core.comparison import WordLink
+from quasiphrase.hybrid.changes.linked import Change, Linked, listed
+from quasiphrase.hybrid.core.pair import WordLink
 from quasiphrase.hybrid.links.kinds import suspect_is_broader
 
 _MOST_WORDS = 4
@@ -31,22 +31,22 @@ class Fate(NamedTuple):
     kind: str
 
 
-def fates(suspect: Side, source: Side) -> list[Fate]:
+def fates(suspect: Linked, source: Linked) -> list[Fate]:
     """Pair the words: by their links, and then by the place that they hold in the trees."""
-    ones, others = set(suspect.words), set(source.words)
-    links = [link for word in suspect.words for link in suspect.partners.get(word, {}).values()]
+    ones, others = set(suspect.content), set(source.content)
+    links = [link for word in suspect.content for link in suspect.partners.get(word, {}).values()]
     found = []
     for link in sorted(links, key=lambda link: -link.strength):
         if link.suspect in ones and link.source in others:
             ones.remove(link.suspect)
             others.remove(link.source)
             found.append(Fate(link.suspect, link.source, _kind(link)))
-    if len(found) >= _LEAST_SHARED * min(len(suspect.words), len(source.words)):
+    if len(found) >= _LEAST_SHARED * min(len(suspect.content), len(source.content)):
         found += _same_places(suspect, source)
     return sorted(found, key=lambda fate: fate.source)
 
 
-def word_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> Iterator[Change]:
+def word_changes(suspect: Linked, source: Linked, paired: Sequence[Fate]) -> Iterator[Change]:
     """State what was kept, and what was put otherwise."""
     for kind in ("kept", *_BECOMES):
         if chosen := [fate for fate in paired if fate.kind == kind]:
@@ -55,7 +55,7 @@ def word_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> Iterato
             yield Change(kind, text, ones, others)
 
 
-def lone_changes(suspect: Side, source: Side, paired: Sequence[Fate]) -> Iterator[Change]:
+def lone_changes(suspect: Linked, source: Linked, paired: Sequence[Fate]) -> Iterator[Change]:
     """State what has no counterpart."""
     if added := _lone_words(suspect, {fate.suspect for fate in paired}):
         yield Change(
@@ -72,7 +72,7 @@ def _kind(link: WordLink) -> str:
     return "kept" if link.kind in _KEPT else "reversed" if link.kind == "opposite" else "replaced"
 
 
-def _same_places(suspect: Side, source: Side) -> Iterator[Fate]:
+def _same_places(suspect: Linked, source: Linked) -> Iterator[Fate]:
     """Pair unlinked words of one class that hold the same place, where that is unambiguous."""
     ones, others = _free_words(suspect), _free_words(source)
     if not ones or not others:
@@ -90,12 +90,12 @@ def _same_places(suspect: Side, source: Side) -> Iterator[Fate]:
             yield Fate(one, other, "replaced")
 
 
-def _free_words(side: Side) -> set[int]:
+def _free_words(side: Linked) -> set[int]:
     pronouns = (word for _, _, word in side.edges if side.is_person(word))
-    return {*side.words, *pronouns}.difference(side.partners)
+    return {*side.content, *pronouns}.difference(side.partners)
 
 
-def _in_trees(suspect: Side, source: Side) -> Iterator[tuple[int, int]]:
+def _in_trees(suspect: Linked, source: Linked) -> Iterator[tuple[int, int]]:
     """Yield words that hang from linked words in the same role, or hold linked actors."""
     heads = {(role, tail): head for head, role, tail in source.edges}
     for head, role, tail in suspect.edges:
@@ -107,10 +107,10 @@ def _in_trees(suspect: Side, source: Side) -> Iterator[tuple[int, int]]:
             yield from ((head, heads[role, other]) for other in actors if (role, other) in heads)
 
 
-def _in_line(suspect: Side, source: Side, words: set[int]) -> Iterator[tuple[int, int]]:
+def _in_line(suspect: Linked, source: Linked, words: set[int]) -> Iterator[tuple[int, int]]:
     """Yield words whose neighbours on both hands are linked, or end a clause."""
 
-    def ends_clause(side: Side, word: int) -> bool:
+    def ends_clause(side: Linked, word: int) -> bool:
         return word >= len(side.tokens) or side.tokens[word].pos == "PUNCT"
 
     for one in words:
@@ -120,11 +120,11 @@ def _in_line(suspect: Side, source: Side, words: set[int]) -> Iterator[tuple[int
                 yield one, before + 1
 
 
-def _class(side: Side, word: int) -> str:
+def _class(side: Linked, word: int) -> str:
     return _WORD_CLASSES.get(side.tokens[word].pos, side.tokens[word].pos)
 
 
-def _kept(suspect: Side, source: Side, kept: Sequence[Fate]) -> str:
+def _kept(suspect: Linked, source: Linked, kept: Sequence[Fate]) -> str:
     def name(fate: Fate) -> str:
         one, other = suspect.quoted([fate.suspect]), source.quoted([fate.source])
         is_translated = suspect.partners[fate.suspect][fate.source].kind == "translated"
@@ -135,7 +135,7 @@ def _kept(suspect: Side, source: Side, kept: Sequence[Fate]) -> str:
     return f"It keeps {listed(names, _MOST_WORDS)}."
 
 
-def _became(suspect: Side, source: Side, changed: Sequence[Fate]) -> str:
+def _became(suspect: Linked, source: Linked, changed: Sequence[Fate]) -> str:
     def clause(fate: Fate) -> str:
         one = _with_phrase(suspect, fate.suspect, source.partners.get(fate.source, ()))
         other = _with_phrase(source, fate.source, suspect.partners.get(fate.suspect, ()))
@@ -148,17 +148,17 @@ def _became(suspect: Side, source: Side, changed: Sequence[Fate]) -> str:
     return f"{listed(map(clause, ordered), _MOST_WORDS)}."
 
 
-def _with_phrase(side: Side, word: int, linked: Iterable[int]) -> str:
+def _with_phrase(side: Linked, word: int, linked: Iterable[int]) -> str:
     """Quote a word with those nearby that answer only to its partner: "throws away"."""
     near = (each for each in linked if abs(each - word) <= _PHRASE_REACH)
     return side.quoted([word, *(each for each in near if len(side.partners[each]) == 1)])
 
 
-def _lone_words(side: Side, paired: set[int]) -> tuple[int, ...]:
-    return tuple(word for word in side.words if word not in paired and word not in side.partners)
+def _lone_words(side: Linked, paired: set[int]) -> tuple[int, ...]:
+    return tuple(word for word in side.content if word not in paired and word not in side.partners)
 
 
-def _phrases(side: Side, lone: Sequence[int]) -> str:
+def _phrases(side: Linked, lone: Sequence[int]) -> str:
     """Quote the longest stretches of lone words, with the small words between them."""
     runs: list[list[int]] = []
     for word in lone:

@@ -2,47 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from quasiphrase.data.document import Corpus, Document, Sentence, Span
-from quasiphrase.hybrid.core.comparison import Comparison
+from quasiphrase.hybrid.core.pair import Pair
+from quasiphrase.hybrid.core.signal import Signal
 
-Quotation = Literal["scripture", "quoted", "control"]
 MOST_LISTED = 20
 """The most repeats that one match lists, so that results grow in step with the texts."""
-
-
-class SignalInfo(NamedTuple):
-    """One term of the score."""
-
-    name: str
-    family: str
-    description: str
-
-
-@dataclass(frozen=True)
-class Match:
-    """A suspect sentence, a source sentence, and why they were paired."""
-
-    suspect: Sentence
-    source: Sentence
-    comparison: Comparison
-    rank: int = 1
-    """Its place among the matches of its suspect sentence, from 1."""
-    also_at: tuple[Sentence, ...] = ()
-    """Other places in the sources where the source sentence stands; see also `repeat`."""
-    fdr: float | None = None
-    """The estimated share of chance matches among those at least this strong."""
-    quotation: Quotation | None = None
-    """Why both texts may have it from a third: it is in the Bible, in quotation marks on both
-    sides, or matched as well by a control text."""
-    repeat: int | None = None
-    """If `also_at` cannot list every place, the entry of `Findings.repeats` that does."""
-
-    @property
-    def score(self) -> float:
-        """The fused score, between 0 and 1."""
-        return self.comparison.score
 
 
 @dataclass(frozen=True)
@@ -54,7 +21,7 @@ class Passage:
     source_document: str
     source_span: Span
     score: float
-    matches: tuple[Match, ...] = field(repr=False)
+    matches: tuple[Pair, ...] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -101,7 +68,7 @@ class Findings:
 
     suspect: Corpus = field(repr=False)
     source: Corpus = field(repr=False)
-    matches: tuple[Match, ...] = field(repr=False)
+    matches: tuple[Pair, ...] = field(repr=False)
     """The best few for every suspect sentence, sorted by score."""
     passages: tuple[Passage, ...] = field(default=(), repr=False)
     sources: tuple[Verdict, ...] = field(default=(), repr=False)
@@ -113,7 +80,7 @@ class Findings:
     seconds: Mapping[str, float] = field(default_factory=dict, repr=False)
     """Time spent in each stage."""
     warnings: tuple[str, ...] = ()
-    signals: tuple[SignalInfo, ...] = field(default=(), repr=False)
+    signals: tuple[Signal, ...] = field(default=(), repr=False)
     control: tuple[Document, ...] = field(default=(), repr=False)
     """The texts by which chance was measured."""
     repeats: tuple[tuple[Sentence, ...], ...] = field(default=(), repr=False)

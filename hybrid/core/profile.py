@@ -4,8 +4,9 @@ import unicodedata
 import zlib
 from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,37 +26,40 @@ ABSTRACT_CONCEPTS = frozenset({"and", "or", "multi-sentence", "person", "thing",
 ABSTRACT_ENDINGS = ("-91", "-entity", "-quantity")
 
 
-class Structure(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Structure:
     """A dependency or AMR graph, tied to the words."""
 
     graph: "graphs.Graph"
-    prepared: "graphs.PreparedGraph"
     tokens: NDArray[np.int64]
     """For each node, the token that spells it, or -1."""
-    labels: NDArray[np.int64]
-    """For each node, a hash of its concept."""
+
+    @cached_property
+    def prepared(self) -> "graphs.PreparedGraph":
+        """The graph as the metrics read it."""
+        return graphs.PreparedGraph(self.graph)
+
+    @cached_property
+    def labels(self) -> NDArray[np.int64]:
+        """For each node, a hash of its concept."""
+        return np.array([zlib.crc32(name.encode(errors="replace")) for name in self.graph.concepts])
+
+    def word_edges(self) -> list[tuple[int, str, int]]:
+        """Return each edge's head, role and dependant, as tokens."""
+        tokens = self.tokens.tolist()
+        return [(tokens[head], role, tokens[tail]) for head, role, tail in self.graph.edges]
 
 
 class Profile:
     """One sentence."""
 
-    def __init__(self, analysis: Analysis, rarity: Rarity, lexicon: Lexicon) -> None:
-        self.analysis, self.tokens, self.language = analysis, analysis.tokens, analysis.language
-        self._lexicon, self.has_lexicon = lexicon, lexicon.covers(self.language)
+    def __init__(
+        self, analysis: Analysis, rarity: Rarity | None = None, lexicon: Lexicon | None = None
+    ) -> None:
+        self.analysis, self.text = analysis, analysis.text
+        self.tokens, self.language = analysis.tokens, analysis.language
+        self._rarity, self._lexicon = rarity, lexicon
         self.words = [i for i, token in enumerate(self.tokens) if _is_word(token)]
-        self.token_weights = np.zeros(len(self.tokens), dtype=np.float32)
-        weights = [rarity.weight(self.tokens[i], self.language) for i in self.words]
-        self.token_weights[self.words] = weights
-        self.keys = [
-            index
-            for index, weight in zip(self.words, weights, strict=True)
-            if self.tokens[index].is_content
-            or self.tokens[index].pos == "PRON"
-            or weight >= TELLING_WEIGHT
-        ] or self.words
-        """The tokens that carry the meaning. `weights` and `entries` follow this order."""
-        self.weights = self.token_weights[self.keys]
-        self.total_weight = float(self.weights.sum())
         self._views: dict[Callable[..., Any], Any] = {}
 
     def view(self, work: Callable[["Profile"], View]) -> View:
@@ -69,6 +73,49 @@ class Profile:
         self._views.clear()
         for name in ("tree", "amr", "forms", "grams"):
             vars(self).pop(name, None)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """The run's lexicon, or else the shipped one."""
+        return self._lexicon or Lexicon()
+
+    @cached_property
+    def has_lexicon(self) -> bool:
+        """Whether the lexicon knows its language."""
+        return self.lexicon.covers(self.language)
+
+    @cached_property
+    def token_weights(self) -> NDArray[np.float32]:
+        """Each token's rarity; 0 for a mark."""
+        weights = np.zeros(len(self.tokens), dtype=np.float32)
+        weights[self.words] = self._word_weights
+        return weights
+
+    @cached_property
+    def keys(self) -> list[int]:
+        """The tokens that carry the meaning. `weights` and `entries` follow this order."""
+        return [
+            index
+            for index, weight in zip(self.words, self._word_weights, strict=True)
+            if self.tokens[index].is_content
+            or self.tokens[index].pos == "PRON"
+            or weight >= TELLING_WEIGHT
+        ] or self.words
+
+    @cached_property
+    def _word_weights(self) -> list[float]:
+        rarity = self._rarity or Rarity()
+        return [rarity.weight(self.tokens[index], self.language) for index in self.words]
+
+    @cached_property
+    def weights(self) -> NDArray[np.float32]:
+        """The rarity of each key word."""
+        return self.token_weights[self.keys]
+
+    @cached_property
+    def total_weight(self) -> float:
+        """How much it says."""
+        return float(self.weights.sum())
 
     @cached_property
     def inverse_lengths(self) -> NDArray[np.float32]:
@@ -99,7 +146,7 @@ class Profile:
     @cached_property
     def entries(self) -> list[Entry]:
         """What the lexicon knows of each key word."""
-        return [self._lexicon.entry_of(self.tokens[index], self.language) for index in self.keys]
+        return [self.lexicon.entry_of(self.tokens[index], self.language) for index in self.keys]
 
     @cached_property
     def tree(self) -> Structure | None:
@@ -129,8 +176,7 @@ class Profile:
 def _structure(graph: "graphs.Graph", tokens: list[int]) -> Structure | None:
     if size_problem(len(graph.concepts), len(graph.edges) + len(graph.attributes)):
         return None
-    labels = np.array([zlib.crc32(concept.encode(errors="replace")) for concept in graph.concepts])
-    return Structure(graph, graphs.PreparedGraph(graph), np.array(tokens), labels)
+    return Structure(graph, np.array(tokens))
 
 
 def _is_word(token: Token) -> bool:

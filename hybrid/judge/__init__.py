@@ -1,1 +1,1 @@
-"""Stage 6: from scored pairs to context, chance, passages and verdicts."""
+"""Stage 5: from scored pairs to context, chance, passages and verdicts."""

@@ -3,10 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from quasiphrase.hybrid.core.findings import SignalInfo
+from quasiphrase.hybrid.core.signal import Signal
 
-CONTEXT = SignalInfo(
-    "context", "context", "How well the sentences before and after these two match each other."
+CONTEXT = Signal(
+    "context",
+    "context",
+    "Neighbours",
+    "Matches nearby",
+    "How well the sentences before and after these two match each other.",
+    search_only=True,
 )
 WEIGHT = 6.0
 """The steps of lead that a pair gains when both of its neighbours match beyond doubt."""

@@ -1,14 +1,13 @@
 """Texts that the user knows to be unrelated, searched in place of one side to measure chance."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.hybrid.core.sides import Side
-from quasiphrase.hybrid.judge.ranking import Candidate, Ranking, Searcher
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.judge.ranking import Candidate, Rank, Ranking
 
 _SMALL_SHARE = 0.1
 _AS_GOOD = 1.0  # steps
@@ -25,20 +24,20 @@ class Control:
     warnings: tuple[str, ...]
 
     @classmethod
-    def run(cls, searcher: Searcher, real: Ranking, control: Side) -> Self:
+    def run(cls, rank: Rank, real: Ranking, control: Text) -> Self:
         """Search with *control*, keeping the pair of languages of the *real* search."""
         suspect, source = real.suspect, real.source
-        language = _language(control)
-        for_source = language == _language(source) or language != _language(suspect)
+        language = control.language
+        for_source = language == source.language or language != suspect.language
         replaced = source if for_source else suspect
         if for_source:
-            ranking = searcher.rank(suspect, control)
+            ranking = rank(suspect, control)
             shortfall = len(set(real.searched.values())) / len(set(ranking.searched.values()))
         else:
-            ranking = searcher.rank(control, source, within=real.searched)
+            ranking = rank(control, source, within=real.searched)
             shortfall = len(suspect.sentences) / len(control.sentences)
         warnings = []
-        if language != _language(replaced):
+        if language != replaced.language:
             warnings.append("The control is in neither side's language, so it understates chance.")
         if _SMALL_SHARE * shortfall > 1:
             warnings.append("The control is very short, so the estimate of chance is rough.")
@@ -67,7 +66,3 @@ class Control:
             for candidate in row
             if best.get(shared(candidate)[0], -np.inf) >= ranking.own_logit(candidate) - margin
         }
-
-
-def _language(side: Side) -> str:
-    return Counter(sentence.language for sentence in side.sentences).most_common(1)[0][0]

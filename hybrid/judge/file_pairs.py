@@ -1,22 +1,22 @@
 """Ranks many pairs of files, each pair on its own."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from quasiphrase.data.document import Corpus
 from quasiphrase.data.progress import progress, warn
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.core.sides import Side, with_analyses
-from quasiphrase.hybrid.judge.ranking import Ranking, Searcher
+from quasiphrase.hybrid.core.text import Analyse, Text
+from quasiphrase.hybrid.judge.ranking import Rank, Ranking
 from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
 _PAIRS_AT_ONCE = 16
 
 
 def rank_file_pairs(
-    searcher: Searcher,
+    rank: Rank,
+    analyse: Analyse,
     pairs: Sequence[tuple[Path, Path]],
     suspect_options: ReadOptions,
     source_options: ReadOptions,
@@ -25,7 +25,6 @@ def rank_file_pairs(
     for path in chain.from_iterable(pairs):
         if not path.is_file():
             raise InputError("no such file. The folder of sources is named first.", path)
-    quiet = replace(searcher, show_progress=False)
     with progress("Aligning pairs", len(pairs)) as advance:
         for first in range(0, len(pairs), _PAIRS_AT_ONCE):
             corpora = [
@@ -33,15 +32,10 @@ def rank_file_pairs(
                 for pair in pairs[first : first + _PAIRS_AT_ONCE]
                 for path, options in zip(pair, (suspect_options, source_options), strict=True)
             ]
-            sentences = [sentence for corpus in corpora for sentence in corpus.sentences]
-            sides = with_analyses(corpora, searcher.service.analyse(sentences, lambda done: None))
+            sides = Text.each(corpora, analyse)
             for suspect, source in zip(sides[::2], sides[1::2], strict=True):
-                yield _rank(quiet, suspect, source)
+                yield rank(suspect, source, quiet=True) if len(suspect) and len(source) else None
                 advance(1)
-
-
-def _rank(searcher: Searcher, suspect: Side, source: Side) -> Ranking | None:
-    return searcher.rank(suspect, source) if suspect.sentences and source.sentences else None
 
 
 def _read(path: Path, options: ReadOptions) -> Corpus:

@@ -1,19 +1,20 @@
 """Gathers the trials' candidates into one list of matches, and their runs into passages."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 from quasiphrase.data.document import Sentence
+from quasiphrase.data.model import SentenceCosines
 from quasiphrase.errors import ConfigError
-from quasiphrase.hybrid.core.findings import MOST_LISTED, Match, Passage
+from quasiphrase.hybrid.core.findings import MOST_LISTED, Passage
+from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.hybrid.judge import passages
 from quasiphrase.hybrid.judge.ranking import Candidate
 from quasiphrase.hybrid.judge.trials import Trial
+from quasiphrase.hybrid.search.best import Cell
 from quasiphrase.hybrid.search.repeats import Repeats
 from quasiphrase.hybrid.shelf.elsewhere import with_elsewhere
-
-Pair = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,21 @@ class Selection:
 
     def admits(self, candidate: Candidate) -> bool:
         """Whether a pair's wording differs enough."""
-        return self.max_wording is None or candidate.comparison.wording <= self.max_wording
+        return self.max_wording is None or candidate.pair.wording <= self.max_wording
 
 
 class Gathering:
     """The results of several trials as those of one search."""
 
-    def __init__(self, trials: Sequence[Trial], repeats: Repeats, selection: Selection) -> None:
+    def __init__(
+        self,
+        trials: Sequence[Trial],
+        repeats: Repeats,
+        selection: Selection,
+        scale: SentenceCosines,
+    ) -> None:
         """*repeats* are those of all the sources."""
-        self._repeats, self._selection = repeats, selection
+        self._repeats, self._selection, self._scale = repeats, selection, scale
         self._suspect, self._source = trials[0].ranking.suspect, trials[0].ranking.source
         # The closest edition leads, so that its passages are whole.
         ordered = sorted(trials, key=_weight, reverse=True)
@@ -48,6 +55,14 @@ class Gathering:
         self._numbers: dict[int, int] = {}
         self.matches = self._matches()
         """Sorted by score."""
+
+    def revise(
+        self, change: Callable[[Sequence[Pair]], list[Pair]], threshold: float | None, most: int
+    ) -> None:
+        """Replace the best matches that reach *threshold* with what *change* makes of them."""
+        shown = (c for c, m in self.matches.items() if m.rank == 1 and m.score >= (threshold or 0))
+        cells = list(islice(shown, most))
+        self.matches |= zip(cells, change([self.matches[cell] for cell in cells]), strict=True)
 
     def repeats(self) -> tuple[tuple[Sentence, ...], ...]:
         """Return all the places of each sentence that has more than a match lists."""
@@ -68,12 +83,12 @@ class Gathering:
                     found += [(run[0].suspect, passage) for passage in _by_division(kept)]
         return [passage for _, passage in sorted(found, key=lambda item: item[0])]
 
-    def _matches(self) -> dict[Pair, Match]:
+    def _matches(self) -> dict[Cell, Pair]:
         rows = map(self._row, range(len(self._suspect.sentences)))
         kept = [(c, trial, rank) for row in rows for rank, (c, trial) in enumerate(row, 1)]
-        kept.sort(key=lambda item: -item[0].comparison.logit)
+        kept.sort(key=lambda item: -item[0].pair.logit)
         matches = [self._match(*item) for item in kept]
-        matches = list(with_elsewhere(matches, self._source.corpus, self._source.analyses))
+        matches = list(with_elsewhere(matches, self._source, self._scale))
         return {(c.suspect, c.source): m for (c, _, _), m in zip(kept, matches, strict=True)}
 
     def _row(self, query: int) -> list[tuple[Candidate, Trial]]:
@@ -89,21 +104,20 @@ class Gathering:
         chosen = sorted(range(len(row)), key=lambda rank: rank > 0 and spare[rank])[:top]
         return [row[rank] for rank in sorted(chosen)]
 
-    def _match(self, candidate: Candidate, trial: Trial, rank: int) -> Match:
+    def _match(self, candidate: Candidate, trial: Trial, rank: int) -> Pair:
         query, place = candidate.suspect, candidate.source
         group = self._repeats.group_of[place]
         others = (other for other in self._repeats.places(query, group) if other != place)
         also_at = [self._source.sentences[other] for other in islice(others, MOST_LISTED + 1)]
         too_many = len(also_at) > MOST_LISTED
-        return Match(
-            self._suspect.sentences[query],
-            self._source.sentences[place],
-            candidate.comparison,
-            rank,
-            tuple(also_at[:MOST_LISTED]),
-            float(trial.null.fdr(candidate.logit)) if trial.null else None,
-            trial.quotations.get((query, place)),
-            self._numbers.setdefault(group, len(self._numbers)) if too_many else None,
+        return replace(
+            candidate.pair,
+            source=self._source.sentences[place],
+            rank=rank,
+            also_at=tuple(also_at[:MOST_LISTED]),
+            fdr=float(trial.null.fdr(candidate.logit)) if trial.null else None,
+            quotation=trial.quotations.get((query, place)),
+            repeat=self._numbers.setdefault(group, len(self._numbers)) if too_many else None,
         )
 
 
@@ -111,7 +125,7 @@ def _weight(trial: Trial) -> float:
     return sum(c.logit for c in passages.notable(trial.ranking) if c.logit > 0 and trial.decides(c))
 
 
-def _by_division(matches: Sequence[Match]) -> Iterator[Passage]:
+def _by_division(matches: Sequence[Pair]) -> Iterator[Passage]:
     """Cut a run at the suspect's chapters, so that a whole book is never one passage."""
     for _, members in groupby(matches, key=lambda match: match.suspect.location.division):
         part = tuple(members)

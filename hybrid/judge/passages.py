@@ -75,7 +75,7 @@ def one_to_one(candidates: Iterable[Candidate]) -> Run:
     suspects: set[str] = set()
     sources: set[str] = set()
     for candidate in sorted(candidates, key=lambda candidate: -candidate.lead):
-        suspect, source = candidate.comparison.suspect.text, candidate.comparison.source.text
+        suspect, source = candidate.pair.suspect_analysis.text, candidate.pair.source_analysis.text
         if suspect not in suspects and source not in sources:
             kept.append(candidate)
             suspects.add(suspect)

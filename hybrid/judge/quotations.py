@@ -6,8 +6,8 @@ from functools import cached_property
 
 from quasiphrase.data.analysis import Token
 from quasiphrase.data.document import Span
-from quasiphrase.hybrid.core.findings import Quotation
-from quasiphrase.hybrid.core.sides import Side
+from quasiphrase.hybrid.core.pair import Quotation
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.judge.ranking import Candidate
 from quasiphrase.hybrid.judge.scripture import Scripture
 
@@ -26,21 +26,21 @@ class Quotations:
     """Says why a match may come from a third text, if it may."""
 
     def __init__(
-        self, suspect: Side, source: Side, commonplaces: Collection[tuple[int, int]] = ()
+        self, suspect: Text, source: Text, commonplaces: Collection[tuple[int, int]] = ()
     ) -> None:
         """*commonplaces* are the (suspect, source) pairs that a control text matches as well."""
         scripture = Scripture.shipped()
-        self._suspect, self._source = _Text(suspect, scripture), _Text(source, scripture)
+        self._suspect, self._source = _Quoting(suspect, scripture), _Quoting(source, scripture)
         self._commonplaces = commonplaces
 
     def kind(self, candidate: Candidate) -> Quotation | None:
         """Judge by the words that the two sentences share, not by those around them."""
         if (candidate.suspect, candidate.source) in self._commonplaces:
             return "control"
-        comparison = candidate.comparison
-        links = [k for k in comparison.links if comparison.suspect.tokens[k.suspect].is_content]
-        ours = [comparison.suspect.tokens[link.suspect] for link in links]
-        theirs = [comparison.source.tokens[link.source] for link in links]
+        pair = candidate.pair
+        links = [k for k in pair.links if pair.suspect_analysis.tokens[k.suspect].is_content]
+        ours = [pair.suspect_analysis.tokens[link.suspect] for link in links]
+        theirs = [pair.source_analysis.tokens[link.source] for link in links]
         sides = (self._suspect, candidate.suspect, ours), (self._source, candidate.source, theirs)
         if any(text.in_scripture(index, words) for text, index, words in sides):
             # Someone who searches a Bible is looking for just these.
@@ -48,8 +48,8 @@ class Quotations:
         return "quoted" if all(text.in_quotes(i, words) for text, i, words in sides) else None
 
 
-class _Text:
-    def __init__(self, side: Side, scripture: Scripture) -> None:
+class _Quoting:
+    def __init__(self, side: Text, scripture: Scripture) -> None:
         self._sentences, self._scripture = side.sentences, scripture
         self._texts = {document.name: document.text for document in side.corpus.documents}
         self._bibles: dict[str, bool] = {}

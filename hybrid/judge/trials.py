@@ -6,21 +6,26 @@ editions those are the same match again, so each edition is tried without the ot
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
-from quasiphrase.hybrid.core.findings import Quotation
-from quasiphrase.hybrid.core.sides import Side
+from quasiphrase.hybrid.core.findings import Chance
+from quasiphrase.hybrid.core.pair import Quotation
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.judge import passages
 from quasiphrase.hybrid.judge.chance import Null
 from quasiphrase.hybrid.judge.control import Control
 from quasiphrase.hybrid.judge.quotations import Quotations
-from quasiphrase.hybrid.judge.ranking import Candidate, Ranking, Searcher
+from quasiphrase.hybrid.judge.ranking import Candidate, Rank, Ranking
 from quasiphrase.hybrid.shelf.copies import sentences_by_document
 
 MOST_TRIALS = 16
 """Each costs a search. Editions beyond so many share one."""
+_BY_EDITION = (
+    " Each edition of a work was searched and judged without the others. The table is for the "
+    "search whose matches stand out from the lowest score."
+)
 
 Editions = Mapping[str, Sequence[str]]
 
@@ -57,9 +62,9 @@ class Trial:
 
 
 def search_editions(
-    searcher: Searcher,
-    suspect: Side,
-    source: Side,
+    rank: Rank,
+    suspect: Text,
+    source: Text,
     editions: Editions,
     own: Mapping[str, Collection[str]],
     keep: int,
@@ -71,11 +76,20 @@ def search_editions(
         if trials:
             others = set(chain.from_iterable(editions[name] for name in documents))
             within = sorted({*within, *_background(trials[0].ranking, others)})
-        trials.append(Trial(documents, searcher.rank(suspect, source, keep, own, within)))
+        trials.append(Trial(documents, rank(suspect, source, keep, own, within)))
     return trials
 
 
-def _layers(source: Side, editions: Editions) -> list[frozenset[str]]:
+def describe_chance(trials: Sequence[Trial]) -> Chance | None:
+    """Describe the trial with the lowest threshold, so that what any edition shows is shown."""
+    described = [trial.null.describe() for trial in trials if trial.null]
+    chance = min(described, key=lambda chance: chance.threshold or 1.0, default=None)
+    if chance and len(trials) > 1:
+        return replace(chance, method=chance.method + _BY_EDITION)
+    return chance
+
+
+def _layers(source: Text, editions: Editions) -> list[frozenset[str]]:
     """Deal out the editions of each work. Exact copies stay together, since repeats are merged."""
     sentences = sentences_by_document(source.corpus)
     texts: defaultdict[str, dict[tuple[str, ...], int]] = defaultdict(dict)

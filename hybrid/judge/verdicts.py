@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammainc
 
 from quasiphrase.data.document import Document, Sentence
-from quasiphrase.hybrid.core.findings import MOST_LISTED, Quotation, Verdict
+from quasiphrase.hybrid.core.findings import MOST_LISTED, Verdict
+from quasiphrase.hybrid.core.pair import Quotation
 from quasiphrase.hybrid.judge import passages
 from quasiphrase.hybrid.judge.chance import Null
 from quasiphrase.hybrid.judge.ranking import Candidate, Ranking
@@ -98,7 +99,7 @@ def _mostly_alike(ranking: Ranking) -> Iterator[tuple[str, str]]:
     suspects, sources = ranking.suspect.sentences, ranking.source.sentences
     alike: Counter[tuple[str, str]] = Counter()
     for sentence, row in zip(suspects, ranking.rows, strict=True):
-        close = (c for c in row if c.comparison.wording >= _COPIED_WORDING)
+        close = (c for c in row if c.pair.wording >= _COPIED_WORDING)
         names = {sources[p].document for c in close for p in (c.source, *c.places[:MOST_LISTED])}
         alike.update((sentence.document, name) for name in names)
     lengths = Counter(sentence.document for sentence in suspects)
@@ -113,7 +114,7 @@ def build_cases(ranking: Ranking, null: Null, quotations: Quotations) -> dict[st
     for candidate in passages.notable(ranking):
         # A repeated sentence counts once for each document that has it. If both sides repeat it
         # very often, that is done only the first time.
-        pair = candidate.comparison.suspect.text, candidate.comparison.source.text
+        pair = candidate.pair.suspect_analysis.text, candidate.pair.source_analysis.text
         again = len(candidate.places) > MOST_LISTED and pair in spread
         places = (*reversed(() if again else candidate.places), candidate.source)
         spread.add(pair)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Analysis
-from quasiphrase.hybrid.core.sides import Side
+from quasiphrase.data.model import Cosines
+from quasiphrase.hybrid.core.text import Text
 
 _FEWEST_TOKENS = 7  # Shorter sentences are often alike by chance.
-_COSINE = 0.7
 _SHARED_SPELLING = 0.7
 _MOST_NEAREST = 300
 
@@ -18,7 +18,8 @@ _MOST_NEAREST = 300
 class Wordings:
     """The sentences that are searched, each known by its number among them."""
 
-    def __init__(self, source: Side, places: Sequence[int]) -> None:
+    def __init__(self, source: Text, places: Sequence[int], scale: Cosines) -> None:
+        self._near = scale.sentences.usual
         self._source, self._places = source, places
 
     def distinct(self, numbers: Iterable[int], kept: Sequence[int] = ()) -> Iterator[int]:
@@ -35,7 +36,7 @@ class Wordings:
         one, other = (self._source.analyses[place] for place in places)
         if min(len(one.tokens), len(other.tokens)) < _FEWEST_TOKENS:
             return False
-        if one.vector.astype(np.float32) @ other.vector.astype(np.float32) < _COSINE:
+        if one.vector.astype(np.float32) @ other.vector.astype(np.float32) < self._near:
             return False
         documents = {self._source.sentences[place].document for place in places}
         if len(documents) > 1 and all(map(self._source.has_neighbours, places)):

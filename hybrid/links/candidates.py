@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.data.model import WordCosines
 from quasiphrase.hybrid.links.words import (
     IDENTITIES,
     IS_CONTENT,
@@ -13,14 +14,12 @@ from quasiphrase.hybrid.links.words import (
     SPELLING,
     TRAITS,
     Floats,
-    Side,
+    Words,
 )
 from quasiphrase.parsers.lexicon.lexicon import Relation
 
 Cell = tuple[int, int]
 
-_MIN_COSINE = 0.18
-_BELOW_BEST = 0.18
 _MARGIN = 3
 _AROUND = (
     *((down, right) for down in range(-2, 3) for right in range(-2, 3) if down or right),
@@ -37,8 +36,10 @@ _ALIKE = ("synonym", "translated", "opposite")
 class Candidates:
     """Two sentences as a grid of words, and the cells of it that are worth judging."""
 
-    def __init__(self, suspect: Side, source: Side, relations: Mapping[Cell, Relation]) -> None:
-        self.suspect, self.source = suspect, source
+    def __init__(
+        self, suspect: Words, source: Words, relations: Mapping[Cell, Relation], scale: WordCosines
+    ) -> None:
+        self.suspect, self.source, self.scale = suspect, source, scale
         self.cosines = cosines = suspect.vectors @ source.vectors.T
         self._best = cosines.max(axis=1), cosines.max(axis=0)
         self._twins = suspect.rows[:, LEMMA, None] == source.rows[:, LEMMA]
@@ -46,8 +47,10 @@ class Candidates:
         self._lexical = np.zeros((2, *cosines.shape), np.float32)
         for (row, column), relation in relations.items():
             self._lexical[int(relation.kind in _ALIKE), row, column] = relation.strength
-        floor = np.minimum(self._best[0][:, None], self._best[1]) - _BELOW_BEST
-        worthy = (cosines >= np.maximum(floor, _MIN_COSINE)) | self._twins | self._lexical.any(0)
+        floor = np.minimum(self._best[0][:, None], self._best[1]) - scale.candidate
+        worthy = (
+            (cosines >= np.maximum(floor, scale.candidate)) | self._twins | self._lexical.any(0)
+        )
         worthy &= suspect.rows[:, IS_WORD, None] * source.rows[:, IS_WORD] > 0
         if worthy.size > _MAX_CANDIDATES and worthy.sum() > _MAX_CANDIDATES:
             worthy = _thinned(worthy, cosines)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from quasiphrase.hybrid.core.comparison import LinkKind, WordLink
+from quasiphrase.hybrid.core.pair import LinkKind, WordLink
 from quasiphrase.hybrid.links.words import Word
 from quasiphrase.parsers.lexicon.lexicon import Lexicon, Relation
 
@@ -30,7 +30,6 @@ _OPPOSED_FUNCTION_WORDS = (
 )
 _DIRECT = ("synonym", "translated", "opposite")
 _PREFIX_STRENGTH = 0.8
-_NEAR_SYNONYM_COSINE = 0.75
 _MIN_STEM = 4
 _MIN_SPELLING = 0.55
 # Rare senses relate almost any two common words, and such a path would mislead.
@@ -90,12 +89,12 @@ def _negates(one: Word, other: Word) -> bool:
 
 
 def kind_and_path(
-    one: Word, other: Word, relation: Relation | None, cosine: float, spelling: float
+    one: Word, other: Word, relation: Relation | None, alike_in_context: bool, spelling: float
 ) -> tuple[LinkKind, str]:
     """Return the kind and path of a link between two different words."""
     across = one.entry.language != other.entry.language
     spelt_alike = spelling >= _MIN_SPELLING
-    if relation and relation.kind == "broader" and cosine >= _NEAR_SYNONYM_COSINE:
+    if relation and relation.kind == "broader" and alike_in_context:
         # WordNet puts "liberty" below "freedom", a distinction that few writers intend.
         return "translated" if across else "synonym", f"{one.lemma} -near synonym- {other.lemma}"
     if relation and not (across and spelt_alike and relation.kind in ("broader", "related")):

@@ -1,24 +1,18 @@
 """The fitted coefficients that judge candidate links."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from quasiphrase.errors import ResourceError
 from quasiphrase.hybrid.links.candidates import Candidates
 from quasiphrase.hybrid.links.words import Floats
 
 FORMAT = "1"
-
-
-def shipped_path() -> Path:
-    """Return the file of the coefficients that ship."""
-    return Path(str(files("quasiphrase.hybrid") / "assets" / "links.safetensors"))
 
 
 class Round(NamedTuple):
@@ -44,7 +38,7 @@ class LinkModel:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """Read what `save` wrote."""
+        """Read what `to_bytes` gave."""
         try:
             with safe_open(path, "np") as stored:
                 about = stored.metadata()
@@ -56,17 +50,17 @@ class LinkModel:
                 )
                 return cls(rounds, float(about["threshold"]))
         except (OSError, SafetensorError, KeyError, TypeError) as error:
-            raise ResourceError(f"{path} is missing or damaged. Reinstall quasiphrase.") from error
+            raise ResourceError(f"{path} is missing or damaged.") from error
 
-    def save(self, path: Path) -> None:
-        """Write the coefficients."""
+    def to_bytes(self) -> bytes:
+        """Return the file of the coefficients."""
         arrays = {
             f"{number}.{name}": array
             for number, each in enumerate(self.rounds)
             for name, array in each._asdict().items()
         }
         about = {"format": FORMAT, "rounds": len(self.rounds), "threshold": self.threshold}
-        save_file(arrays, path, {key: str(value) for key, value in about.items()})
+        return save(arrays, {key: str(value) for key, value in about.items()})
 
     def chances(self, candidates: Candidates) -> Floats:
         """Return the probability that each candidate is a link."""

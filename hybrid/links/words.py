@@ -9,8 +9,9 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.data.analysis import Analysis, Token
+from quasiphrase.data.analysis import Token
 from quasiphrase.hybrid.core.accents import unaccented
+from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.parsers.lexicon.index import EntryIndex
 from quasiphrase.parsers.lexicon.lexicon import Entry, Lexicon
 
@@ -64,10 +65,9 @@ class Word:
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
-    """A sentence. Every array has one row a token."""
+class Words:
+    """A view of a `Profile`. Every array has one row a token."""
 
-    analysis: Analysis
     words: list[Word]
     rows: Floats
     vectors: Floats
@@ -78,17 +78,17 @@ class Side:
     """The lemmas of those that occur just once."""
 
 
-class Sides:
-    """Prepares sentences, and remembers each word that it meets."""
+class Glossary:
+    """Remembers each word that it meets."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._words: dict[tuple[str, str, str, str], Word] = {}
         self._numbers: dict[str, int] = {}
 
-    def prepare(self, analysis: Analysis) -> Side:
-        """Return *analysis* ready for linking."""
-        tokens, language = analysis.tokens, analysis.language
+    def words(self, side: Profile) -> Words:
+        """Return a sentence ready for linking."""
+        tokens, language = side.tokens, side.language
         words = [
             self._words.get((token.text, token.lemma, token.pos, language))
             or self._new_word(token, language)
@@ -96,11 +96,10 @@ class Sides:
         ]
         actors = Counter([word.lemma for word in words if word.is_actor])
         rows = np.frombuffer(b"".join([word.row for word in words]), np.float32)
-        return Side(
-            analysis,
+        return Words(
             words,
             rows.reshape(len(words), SPELLING.stop),
-            analysis.unit_word_vectors(),
+            side.analysis.unit_word_vectors(),
             np.array([token.head for token in tokens], np.intp),
             np.array([self._number(token.dep) for token in tokens], np.intp),
             EntryIndex([word.entry if word.is_content else None for word in words]),

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from importlib import resources
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -14,13 +13,13 @@ from numpy.typing import NDArray
 from quasiphrase.data.atomic import write_text
 from quasiphrase.data.readers.content import read_text
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.hybrid.core.batch import Batch, Floats, Mode
+from quasiphrase.parsers.analysis.models import Models
 
 FORMAT = "quasiphrase-ranker"
 VERSION = 2
 LARGEST_TERM = 15.0
 STAND_IN_RIDGE = 0.05
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -53,11 +52,6 @@ class Ranker:
     """What it was fitted on; ``encoder`` names the encoder that it is meant for."""
 
     @classmethod
-    def default(cls) -> Self:
-        """Return the ranker that ships."""
-        return cls.load(str(resources.files("quasiphrase.hybrid") / "assets" / "ranker.json"))
-
-    @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a file that `save` wrote."""
         try:
@@ -66,8 +60,6 @@ class Ranker:
                 raise ValueError(f"its format is {stored['format']!r}")
             if stored["version"] > VERSION:
                 raise InputError("this ranker needs a newer release of quasiphrase", path)
-            if stored["version"] == 1:
-                stored["search"] = stored | {"base": stored["base"] + stored["search_base"]}
             search = None if stored["search"] is None else cls._read(stored["search"])
             return replace(cls._read(stored), search=search, notes=dict(stored["notes"]))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
@@ -91,6 +83,17 @@ class Ranker:
         """The signals that it weighs."""
         return tuple({**self.curves, **(self.search.curves if self.search else {})})
 
+    def mismatch(self, models: Models) -> str | None:
+        """Say so if it was fitted for another encoder than that of *models*."""
+        used = models.versions["encoder"]
+        # A ranker with no id knows its encoder by name or path alone.
+        meant = self.notes.get("encoder_id") or self.notes.get("encoder", used)
+        if meant in (models.encoder_id, used):
+            return None
+        fitted = self.notes.get("encoder", meant)
+        other = "that folder as it is now" if fitted == used else used
+        return f"was fitted for the encoder {fitted}, not for {other}"
+
     def to_json(self) -> str:
         """Return the text of its file, a line a curve."""
         head = {"format": FORMAT, "version": VERSION, "notes": self.notes}
@@ -110,42 +113,38 @@ class Ranker:
         """Write it as versioned JSON."""
         write_text(Path(path), self.to_json())
 
-    def logits(self, table: SignalTable) -> Floats:
-        """Return the logit of each row's score."""
-        bases, terms = self.terms(table)
-        return bases + terms.values.sum(axis=1)
+    def for_mode(self, mode: Mode) -> "Ranker":
+        """Return the base and the curves that serve in *mode*."""
+        return self.search if self.search and mode == "search" else self
 
-    def terms(self, table: SignalTable) -> tuple[Floats, SignalTable]:
-        """Return each row's base, and each signal's term, which is 0 where it is missing.
+    def logits(self, batch: Batch) -> Floats:
+        """Return the logit of each row's score."""
+        return self.for_mode(batch.mode).base + self.terms(batch).values.sum(axis=1)
+
+    def terms(self, batch: Batch) -> Batch:
+        """Return each signal's term, which is 0 where it is missing.
 
         The signals that remain stand in for a missing one: each term grows by the part of the
         missing term that it predicted in training.
         """
-        if not self.search:
-            return np.full(len(table.values), self.base), self._own_terms(table)
-        marks = [name for name, curve in self.search.curves.items() if curve.search_only]
-        in_search = np.count_nonzero(~np.isnan(table.select(marks).values), axis=1) > 0
-        terms = np.zeros((len(table.values), len(self.names)))
-        for ranker, rows in ((self, ~in_search), (self.search, in_search)):
-            if rows.any():
-                own = ranker._own_terms(SignalTable(table.names, table.values[rows]))
-                terms[rows] = np.nan_to_num(own.select(self.names).values)
-        return np.where(in_search, self.search.base, self.base), SignalTable(self.names, terms)
-
-    def _own_terms(self, table: SignalTable) -> SignalTable:
-        values = table.select(list(self.curves)).values
+        own = self.for_mode(batch.mode)
+        values = batch.select(list(own.curves)).values
         missing = np.isnan(values)
         terms = np.zeros_like(values)
-        for column, curve in enumerate(self.curves.values()):
+        for column, curve in enumerate(own.curves.values()):
             terms[:, column] = np.interp(values[:, column], curve.values, curve.terms)
         terms[missing] = 0.0
-        search_only = np.array([curve.search_only for curve in self.curves.values()], dtype=bool)
+        search_only = np.array([curve.search_only for curve in own.curves.values()], dtype=bool)
         patterns, kinds = np.unique(np.packbits(missing, axis=1), axis=0, return_inverse=True)
         for kind, pattern in enumerate(patterns):
-            absent = np.unpackbits(pattern, count=len(self.curves)).astype(bool)
-            for group in (search_only, ~search_only):
-                terms[kinds.ravel() == kind] *= self._stand_in(absent & group, ~absent & group)
-        return SignalTable(tuple(self.curves), terms)
+            absent = np.unpackbits(pattern, count=len(own.curves)).astype(bool)
+            # A signal stands in for its own kind, unless a search has none of one kind.
+            groups = [search_only, ~search_only]
+            if batch.mode == "search" and any(absent[group].all() for group in groups):
+                groups = [np.ones_like(absent)]
+            for group in groups:
+                terms[kinds.ravel() == kind] *= own._stand_in(absent & group, ~absent & group)
+        return Batch(batch.mode, tuple(own.curves), terms)
 
     def _stand_in(self, absent: NDArray[np.bool_], present: NDArray[np.bool_]) -> Floats:
         factors = np.ones(len(self.curves))
@@ -156,6 +155,11 @@ class Ranker:
             gains = np.linalg.solve(known, covariance[present][:, absent].sum(axis=1))
             factors[present] = np.clip(1 + gains, 0.5, 4)
         return factors
+
+
+def encoder_notes(models: Models) -> dict[str, str]:
+    """Return the notes by which `Ranker.mismatch` knows the encoder."""
+    return {"encoder": models.versions["encoder"], "encoder_id": models.encoder_id}
 
 
 def _braced(lines: Iterable[str]) -> str:

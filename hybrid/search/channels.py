@@ -1,6 +1,6 @@
 """The ways in which the shortlist looks at sentences, and what each makes of a set of queries."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.search import features
 from quasiphrase.hybrid.search.spaces import DenseSpace, Floats, Places, Space, SparseSpace
+from quasiphrase.hybrid.signals.clause import topic_vector
 
 NEIGHBOURS = 10
 BLOCK_CELLS = 2_000_000
@@ -26,8 +28,6 @@ class Channel:
 
     name: str
     space: Callable[[Sequence[Profile]], Space]
-    serves: str
-    """The signals, besides its own ``NAME_standout``, whose best pairs it tends to find."""
     weight: float = 1.0
     crosses_languages: bool = True
 
@@ -38,47 +38,19 @@ class Channel:
 
 
 CHANNELS = (
-    Channel("cosine", partial(DenseSpace, features.sentence_vector), "cosine gist"),
-    Channel(
-        "topic",
-        partial(DenseSpace, features.topic_vector),
-        "clause alignment suspect_coverage source_coverage matched unmatched surplus stretch "
-        "excess s2match subgraph relations propositions",
-        weight=1.0,
-    ),
-    Channel(
-        "words",
-        partial(SparseSpace, features.words),
-        "phrases dependency lexical rare_concepts",
-        weight=0.3,
-        crosses_languages=False,
-    ),
-    Channel(
-        "characters",
-        partial(SparseSpace, features.characters),
-        "characters",
-        weight=0.5,
-        crosses_languages=False,
-    ),
-    Channel(
-        "concepts",
-        partial(SparseSpace, features.concepts),
-        "lexical rare_concepts conceptnet dependency",
-        weight=0.4,
-    ),
-    Channel(
-        "fragments",
-        partial(SparseSpace, features.fragments),
-        "smatch kernel s2match subgraph relations propositions amr_roles polarity",
-        weight=0.3,
-    ),
+    Channel("cosine", partial(DenseSpace, features.sentence_vector)),
+    Channel("topic", partial(DenseSpace, topic_vector)),
+    Channel("words", partial(SparseSpace, features.words), 0.3, crosses_languages=False),
+    Channel("characters", partial(SparseSpace, features.characters), 0.5, crosses_languages=False),
+    Channel("concepts", partial(SparseSpace, features.concepts), 0.4),
+    Channel("fragments", partial(SparseSpace, features.fragments), 0.3),
 )
 
 
-def channels_for(signals: Collection[str]) -> list[Channel]:
-    """Return the channels that serve *signals*; words and concepts if none does."""
-    serving = [c for c in CHANNELS if {c.signal, *c.serves.split()} & set(signals)]
-    return serving or [c for c in CHANNELS if c.name in ("words", "concepts")]
+def channels_for(signals: Iterable[Signal]) -> list[Channel]:
+    """Return the channels that *signals* name; words and concepts if they name none."""
+    names = {name for signal in signals for name in signal.channels} or {"words", "concepts"}
+    return [channel for channel in CHANNELS if channel.name in names]
 
 
 def blocks(queries: int, sources: int) -> Iterator[slice]:

@@ -15,8 +15,6 @@ PHRASE_WEIGHT = 0.4
 RELATION_WEIGHT = 0.5
 KIN_WEIGHT = 0.5
 SENSES_A_WORD = 4
-SHORTEST_CLAUSE = 6
-"""In key words."""
 Sparse = tuple[NDArray[np.int64], NDArray[np.float32]]
 """Columns, which may repeat, and their weights."""
 
@@ -24,24 +22,6 @@ Sparse = tuple[NDArray[np.int64], NDArray[np.float32]]
 def sentence_vector(side: Profile) -> NDArray[np.float32]:
     """Return the encoder's vector."""
     return side.analysis.vector.astype(np.float32)
-
-
-def topic_vector(side: Profile) -> NDArray[np.float32]:
-    """Return the mean of the key words' vectors, weighted by rarity."""
-    return _unit(_weighted(side).sum(axis=0))
-
-
-def clause_vectors(side: Profile) -> NDArray[np.float32]:
-    """Return a `topic_vector` for each clause, so that a part of a long sentence can be found."""
-    starts = [0]
-    for place in range(SHORTEST_CLAUSE, len(side.keys) - SHORTEST_CLAUSE // 2):
-        between = side.tokens[side.keys[place - 1] + 1 : side.keys[place]]
-        needed = SHORTEST_CLAUSE * (1 if any(token.pos == "PUNCT" for token in between) else 3)
-        if place - starts[-1] >= needed:
-            starts.append(place)
-    if len(starts) == 1:
-        return topic_vector(side)[None]
-    return _unit(np.add.reduceat(_weighted(side), starts))
 
 
 def words(side: Profile) -> Sparse:
@@ -89,12 +69,3 @@ def _hashed(singles: list[str], doubles: list[str], double_weight: float) -> Spa
 def _hashes(items: Iterable[str]) -> NDArray[np.int64]:
     hashes = [zlib.crc32(item.encode(errors="replace")) for item in items]
     return np.array(hashes, dtype=np.int64) % (1 << HASH_BITS)
-
-
-def _weighted(side: Profile) -> NDArray[np.float32]:
-    vectors, scales = side.key_vectors
-    return vectors * (scales * side.weights)[:, None]
-
-
-def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-9))

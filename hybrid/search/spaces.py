@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.search.features import HASH_BITS, Sparse, clause_vectors
+from quasiphrase.hybrid.search.features import HASH_BITS, Sparse
+from quasiphrase.hybrid.signals.clause import clause_vectors
 
 Floats = NDArray[np.float32]
 Places = NDArray[np.int64]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quasiphrase.data.storage.manifest import Manifest, Shard
 from quasiphrase.errors import InputError
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 
 # Precision and device move a vector too little to mention.
 _NOTED = (
@@ -18,11 +18,11 @@ _NOTED = (
 )
 
 
-def check_encoder(folder: Path, manifest: Manifest, service: AnalysisService) -> None:
+def check_encoder(folder: Path, manifest: Manifest, analyser: Analyser) -> None:
     """Refuse an index that another encoder made."""
-    if manifest.encoder_id == service.encoder_id:
+    if manifest.encoder_id == analyser.models.encoder_id:
         return
-    ours = service.analyser.versions["encoder"]
+    ours = analyser.models.versions["encoder"]
     if ours == manifest.encoder:
         raise InputError(
             f"this index was made with the encoder in {ours}, whose weights have changed since. "
@@ -36,14 +36,14 @@ def check_encoder(folder: Path, manifest: Manifest, service: AnalysisService) ->
     )
 
 
-def has_word_vectors(shard: Shard, service: AnalysisService) -> bool:
+def has_word_vectors(shard: Shard, analyser: Analyser) -> bool:
     """Tell whether the shard's word vectors can be compared with this run's."""
-    return shard.versions.get("word_vectors") == service.analyser.versions.get("word_vectors")
+    return shard.versions.get("word_vectors") == analyser.models.versions.get("word_vectors")
 
 
-def notes_on(folder: Path, manifest: Manifest, service: AnalysisService) -> list[str]:
+def notes_on(folder: Path, manifest: Manifest, analyser: Analyser) -> list[str]:
     """Return what a user who searches this index should know."""
-    ours = service.analyser.versions
+    ours = analyser.models.versions
     remedy = f"To bring it up to date, run: quasiphrase index --refresh -o {folder}"
     notes = []
     if not manifest.complete:
@@ -56,7 +56,7 @@ def notes_on(folder: Path, manifest: Manifest, service: AnalysisService) -> list
         for key, label in _NOTED
         if any(shard.versions.get(key) != ours.get(key) for shard in manifest.shards)
     ]
-    if not all(has_word_vectors(shard, service) for shard in manifest.shards):
+    if not all(has_word_vectors(shard, analyser) for shard in manifest.shards):
         notes.append(f"{folder} has older word vectors, which were worked out afresh. {remedy}")
     elif changed:
         notes.append(

@@ -7,16 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.data.analysis import Analysis
-from quasiphrase.data.document import Corpus
+from quasiphrase.data.model import SentenceCosines
+from quasiphrase.hybrid.core.text import Text
 
 _FEWEST_SENTENCES = 5
 _FEWEST_TOKENS = 7
 _SAMPLE = 80
 # Only documents on much the same subject are compared, so the cost grows with the shelf's size.
 _NEIGHBOURS = 5
-_SUBJECT_COSINE = 0.7
-_SENTENCE_COSINE = 0.65
 # One edition may add an introduction, notes or other pieces, so less of it need be in the other.
 _SHARE_OF_ONE = 0.6
 _SHARE_OF_OTHER = 0.3
@@ -24,10 +22,10 @@ _SHARE_OF_OTHER = 0.3
 Vectors = NDArray[np.float32]
 
 
-def editions(source: Corpus, analyses: Sequence[Analysis]) -> dict[str, tuple[str, ...]]:
+def editions(source: Text, scale: SentenceCosines) -> dict[str, tuple[str, ...]]:
     """Name, for each document that has any, the other editions of its work."""
     vectors = defaultdict(list)
-    for sentence, analysis in zip(source.sentences, analyses, strict=True):
+    for sentence, analysis in zip(source.sentences, source.analyses, strict=True):
         if len(analysis.tokens) >= _FEWEST_TOKENS:
             vectors[sentence.document].append(analysis.vector)
     names = [name for name, rows in vectors.items() if len(rows) >= _FEWEST_SENTENCES]
@@ -35,8 +33,8 @@ def editions(source: Corpus, analyses: Sequence[Analysis]) -> dict[str, tuple[st
         return {}
     books = [np.array(vectors[name], dtype=np.float32) for name in names]
     works = {number: {number} for number in range(len(names))}
-    for one, other in sorted(set(_on_one_subject(books))):
-        if other not in works[one] and _one_work(books[one], books[other]):
+    for one, other in sorted(set(_on_one_subject(books, scale.subject))):
+        if other not in works[one] and _one_work(books[one], books[other], scale.translation):
             joined = works[one] | works[other]
             works.update(dict.fromkeys(joined, joined))
     return {
@@ -46,27 +44,29 @@ def editions(source: Corpus, analyses: Sequence[Analysis]) -> dict[str, tuple[st
     }
 
 
-def share_in_order(book: Vectors, other: Vectors) -> float:
+def share_in_order(book: Vectors, other: Vectors, close_from: float) -> float:
     """Return the share of *book*'s sentences that have a close match in *other*, in order."""
     sample = book[np.linspace(0, len(book) - 1, min(len(book), _SAMPLE)).astype(int)]
     cosines = sample @ other.T
-    close = cosines.max(axis=1) >= _SENTENCE_COSINE
+    close = cosines.max(axis=1) >= close_from
     return _longest_rising(cosines.argmax(axis=1)[close].tolist()) / len(sample)
 
 
-def _one_work(book: Vectors, other: Vectors) -> bool:
-    less, more = sorted((share_in_order(book, other), share_in_order(other, book)))
+def _one_work(book: Vectors, other: Vectors, close_from: float) -> bool:
+    less, more = sorted(
+        (share_in_order(book, other, close_from), share_in_order(other, book, close_from))
+    )
     return more >= _SHARE_OF_ONE and less >= _SHARE_OF_OTHER
 
 
-def _on_one_subject(books: Sequence[Vectors]) -> Iterator[tuple[int, int]]:
+def _on_one_subject(books: Sequence[Vectors], near: float) -> Iterator[tuple[int, int]]:
     subjects = np.array([book.mean(axis=0) for book in books])
     subjects /= np.maximum(np.linalg.norm(subjects, axis=1, keepdims=True), 1e-9)
     count = min(_NEIGHBOURS + 1, len(books))
     for one, subject in enumerate(subjects):
         cosines = subjects @ subject
         for other in np.argpartition(cosines, -count)[-count:].tolist():
-            if other != one and cosines[other] >= _SUBJECT_COSINE:
+            if other != one and cosines[other] >= near:
                 yield min(one, other), max(one, other)
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from quasiphrase.data.analysis import Analysis
-from quasiphrase.data.document import Corpus
-from quasiphrase.hybrid.core.findings import Match
+from quasiphrase.data.model import SentenceCosines
+from quasiphrase.hybrid.core.pair import Pair
+from quasiphrase.hybrid.core.text import Text
 
 # Each sentence looked for costs a pass over the shelf, so only matches worth reading get one.
 _LEAST_SCORE = 0.3
@@ -15,29 +16,28 @@ _MOST_LOOKED_FOR = 2000
 _MOST_PLACES = 20
 _FEWEST_CONTENT_WORDS = 3
 # Within a language the words must agree as well; across languages the vectors alone decide.
-_COSINE = 0.8
 _SHARED_WORDS = 0.5
-_COSINE_ACROSS_LANGUAGES = 0.92
 _BLOCK = 128
 
 
 def with_elsewhere(
-    matches: Sequence[Match], source: Corpus, analyses: Sequence[Analysis]
-) -> tuple[Match, ...]:
+    matches: Sequence[Pair], source: Text, scale: SentenceCosines
+) -> tuple[Pair, ...]:
     """Add to `also_at` the nearly identical sentence of each other document that has one.
 
     The matches come best first, and keep their order.
     """
-    if len(source.documents) < 2:
+    if len(source.ids) < 2:
         return tuple(matches)
     places = {(one.document, one.start): place for place, one in enumerate(source.sentences)}
     matched = [places[match.source.document, match.source.start] for match in matches]
     strong = dict.fromkeys(
         place
         for place, match in zip(matched, matches, strict=True)
-        if match.score >= _LEAST_SCORE and len(_lemmas(analyses[place])) >= _FEWEST_CONTENT_WORDS
+        if match.score >= _LEAST_SCORE
+        and len(_lemmas(source.analyses[place])) >= _FEWEST_CONTENT_WORDS
     )
-    near = dict(_near(list(strong)[:_MOST_LOOKED_FOR], source, analyses))
+    near = dict(_near(list(strong)[:_MOST_LOOKED_FOR], source, scale))
     extended = []
     for place, match in zip(matched, matches, strict=True):
         listed = {one.document for one in (match.suspect, *match.also_at)}
@@ -48,26 +48,29 @@ def with_elsewhere(
 
 
 def _near(
-    wanted: Sequence[int], source: Corpus, analyses: Sequence[Analysis]
+    wanted: Sequence[int], source: Text, scale: SentenceCosines
 ) -> Iterator[tuple[int, list[int]]]:
     if not wanted:
         return
+    analyses = source.analyses
     vectors = np.array([analysis.vector for analysis in analyses], dtype=np.float32)
     for first in range(0, len(wanted), _BLOCK):
         block = list(wanted[first : first + _BLOCK])
         for place, cosines in zip(block, vectors[block] @ vectors.T, strict=True):
-            close = np.flatnonzero(cosines >= _COSINE)
+            close = np.flatnonzero(cosines >= scale.repeat)
             best = {source.sentences[place].document: place}
             for other in close[np.argsort(-cosines[close])][: 5 * _MOST_PLACES].tolist():
                 document = source.sentences[other].document
-                if document not in best and _same(analyses[place], analyses[other], cosines[other]):
+                if document not in best and _same(
+                    analyses[place], analyses[other], cosines[other] >= scale.repeat_translated
+                ):
                     best[document] = other
             yield place, sorted(list(best.values())[1 : _MOST_PLACES + 1])
 
 
-def _same(one: Analysis, other: Analysis, cosine: float) -> bool:
+def _same(one: Analysis, other: Analysis, are_translations: bool) -> bool:
     if one.language != other.language:
-        return cosine >= _COSINE_ACROSS_LANGUAGES
+        return are_translations
     ours, theirs = _lemmas(one), _lemmas(other)
     return len(ours & theirs) >= _SHARED_WORDS * len(ours | theirs)
 

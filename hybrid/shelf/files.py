@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from quasiphrase.data.document import Corpus
-from quasiphrase.data.downloads import file_sha256
+from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.data.storage import codec, rows
 from quasiphrase.data.storage.manifest import SourceFile
 from quasiphrase.errors import InputError

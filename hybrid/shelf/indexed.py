@@ -10,8 +10,8 @@ from quasiphrase.data.document import Document
 from quasiphrase.data.readers.metadata import Catalogue
 from quasiphrase.data.storage.manifest import read_manifest
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.core.sides import Side
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.sentences.corpus import ReadOptions
 from quasiphrase.parsers.sentences.languages import language_code
 
@@ -25,14 +25,12 @@ def check_options(indexes: Sequence[Path], options: ReadOptions) -> None:
             raise InputError(f"is an index, to which {flag} cannot apply. {_REMEDY}", indexes[0])
 
 
-def load(
-    indexes: Sequence[Path], suspect: Side, options: ReadOptions, service: AnalysisService
-) -> Side:
+def load(indexes: Sequence[Path], suspect: Text, options: ReadOptions, analyser: Analyser) -> Text:
     """Return the indexes' documents, and the sentences that are worth searching."""
     # Arrow and faiss are slow to import, and a search of plain files needs neither.
     from quasiphrase.hybrid.shelf.loading import load_shelves
 
-    corpus, analyses = load_shelves(indexes, suspect.analyses, service)
+    corpus, analyses = load_shelves(indexes, suspect.analyses, analyser)
     documents = tuple(_located(corpus.documents, indexes))
     warnings = [*corpus.warnings, *_unused(options)]
     if options.metadata:
@@ -48,7 +46,7 @@ def load(
                 "--suspect-language.",
                 stored.name,
             )
-    return Side(replace(corpus, documents=documents, warnings=tuple(warnings)), analyses)
+    return Text(replace(corpus, documents=documents, warnings=tuple(warnings)), analyses)
 
 
 def _unused(options: ReadOptions) -> Iterator[str]:

@@ -17,7 +17,7 @@ from quasiphrase.hybrid.shelf import storing
 from quasiphrase.hybrid.shelf.compatibility import check_encoder
 from quasiphrase.hybrid.shelf.files import Catalogue, describe, gone_files, lies_in, meant
 from quasiphrase.hybrid.shelf.revisions import is_revision
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.sentences.corpus import ReadOptions, iter_corpus
 
 
@@ -48,20 +48,22 @@ class Changes:
     warnings: list[str] = field(default_factory=list)
 
 
-def update_index(folder: Path, request: Request, service: AnalysisService) -> Changes:
+def update_index(folder: Path, request: Request, analyser: Analyser) -> Changes:
     """Carry out the request. If it is interrupted, the same request resumes it."""
     changes = Changes()
-    _check(folder, request, service)
+    _check(folder, request, analyser)
     options = replace(request.options, exclude=(*request.options.exclude, folder))
     request = replace(request, options=options)
     files, languages = _survey(folder, request, changes)
     new = None
     if files:
-        service.fetch_models(languages)
-        new = Manifest(service.analyser.versions["encoder"], service.encoder_id, complete=False)
+        analyser.fetch_models(languages)
+        new = Manifest(
+            analyser.models.versions["encoder"], analyser.models.encoder_id, complete=False
+        )
     with open_writer(folder, new) as writer:
         if files or request.refresh:
-            check_encoder(folder, writer.manifest, service)
+            check_encoder(folder, writer.manifest, analyser)
         known = [*writer.manifest.files, *files]
         named = {name: meant(known, folder, name) for name in request.remove}
         unwanted = {file for found in named.values() for file in found}
@@ -69,22 +71,22 @@ def update_index(folder: Path, request: Request, service: AnalysisService) -> Ch
         records = _records(writer, [name for name, found in named.items() if not found])
         if request.prune:
             _check_pruning(writer, known)
-        _add(writer, [file for file in files if file not in unwanted], request, service, changes)
+        _add(writer, [file for file in files if file not in unwanted], request, analyser, changes)
         _remove(writer, unwanted, records, request, changes)
         if request.refresh:
-            changes.refreshed = [file.name for file in storing.refresh(writer, service)]
+            changes.refreshed = [file.name for file in storing.refresh(writer, analyser)]
         writer.finish(complete=bool(files) or writer.manifest.complete)
     return changes
 
 
-def _check(folder: Path, request: Request, service: AnalysisService) -> None:
+def _check(folder: Path, request: Request, analyser: Analyser) -> None:
     for source in request.sources:
         if is_index(Path(source)):
             raise InputError("is an index, not a text. `find` can search several at once.", source)
     if is_index(folder) or not request.sources:
         manifest = read_manifest(folder)
         if request.sources:
-            check_encoder(folder, manifest, service)
+            check_encoder(folder, manifest, analyser)
     elif folder.is_file() or any(folder.glob("[!.]*")):
         raise InputError("is not an index and is not empty. Name a new folder.", folder)
 
@@ -175,7 +177,7 @@ def _add(
     writer: IndexWriter,
     files: Sequence[SourceFile],
     request: Request,
-    service: AnalysisService,
+    analyser: Analyser,
     changes: Changes,
 ) -> None:
     catalogue = Catalogue(writer.manifest.files, writer.folder)
@@ -205,7 +207,7 @@ def _add(
 
     writer.commit(complete=False)
     with progress("Indexing sentences", total) as advance:
-        storing.store(writer, arrivals(), service, advance)
+        storing.store(writer, arrivals(), analyser, advance)
 
 
 def _supersedes(file: SourceFile, corpus: Corpus, old: SourceFile, writer: IndexWriter) -> bool:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from quasiphrase.data.document import Corpus
+from quasiphrase.data.storage.manifest import is_index, read_manifest
 from quasiphrase.errors import ConfigError, InputError
-from quasiphrase.hybrid.core.sides import Side, join, with_analyses
-from quasiphrase.hybrid.shelf import collection, indexed
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.shelf import indexed
 from quasiphrase.hybrid.shelf.copies import without_own_copies
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
 UNLOAD_FROM = 15_000
@@ -27,48 +28,44 @@ class Inputs:
     suspect_options: ReadOptions
     source_options: ReadOptions
 
-
-class Sides(NamedTuple):
-    """The analysed texts."""
-
-    suspect: Side
-    source: Side
-    control: Side | None
-
-
-class Texts:
-    """The inputs as read, so that a bad file is refused before any model loads."""
-
-    def __init__(self, inputs: Inputs) -> None:
-        if not inputs.sources:
+    def read(self) -> tuple[Corpus, Corpus, Corpus]:
+        """Return the suspect, the sources that are files, and the control. It loads no model."""
+        if not self.sources:
             raise ConfigError("Name at least one source.")
-        for path in (*inputs.suspect, *inputs.control):
-            if collection.is_index(Path(path)):
+        for path in (*self.suspect, *self.control):
+            if is_index(Path(path)):
                 raise InputError("is an index, which can only be a source.", path)
-        self._indexes = [Path(path) for path in inputs.sources if collection.is_index(Path(path))]
-        plain = [path for path in inputs.sources if Path(path) not in self._indexes]
-        self._options = inputs.source_options
-        indexed.check_options(self._indexes, self._options)
-        self._suspect = _read(inputs.suspect, inputs.suspect_options)
-        self._source = _read(plain, inputs.source_options) if plain else Corpus((), ())
+        indexed.check_options(self._indexes, self.source_options)
+        files = [path for path in self.sources if Path(path) not in self._indexes]
         # A control may be in either side's language, and is always read whole.
-        options = replace(inputs.source_options, language=None, start=None, end=None, metadata=None)
-        self._control = _read(inputs.control, options) if inputs.control else Corpus((), ())
+        whole = replace(self.source_options, language=None, start=None, end=None, metadata=None)
+        return (
+            _read(self.suspect, self.suspect_options),
+            _read(files, self.source_options) if files else Corpus((), ()),
+            _read(self.control, whole) if self.control else Corpus((), ()),
+        )
 
-    def analyse(self, service: AnalysisService) -> Sides:
-        """Analyse all sentences in one pass, and fetch those of the indexes."""
-        corpora = self._suspect, self._source, self._control
-        analyses = service.analyse([s for corpus in corpora for s in corpus.sentences])
-        suspect, source, control = with_analyses(corpora, analyses)
-        shelved = sum(collection.indexed_sentences(index) for index in self._indexes)
-        if len(analyses) + shelved > UNLOAD_FROM:
-            service.analyser.unload()
+    def analyse(
+        self, corpora: Sequence[Corpus], analyser: Analyser, graphs: bool
+    ) -> tuple[Text, Text, Text]:
+        """Analyse what `read` gave in one pass, and add the indexes to the sources."""
+        suspect, source, control = Text.each(corpora, partial(analyser.analyse, graphs=graphs))
+        shelved = sum(read_manifest(index).sentences for index in self._indexes)
+        if len(suspect) + len(source) + len(control) + shelved > UNLOAD_FROM:
+            analyser.models.unload()
         if self._indexes:
-            source = join(source, indexed.load(self._indexes, suspect, self._options, service))
-        source = source.narrowed(without_own_copies(suspect.corpus, source.corpus))
+            source = source.joined(
+                indexed.load(self._indexes, suspect, self.source_options, analyser)
+            )
+        others = without_own_copies(suspect.corpus, source.corpus)
+        source = Text(others, source.narrowed(others.documents).analyses)
         if not source.sentences:
             raise InputError("The sources hold no sentence to compare.")
-        return Sides(suspect, source, control if control.sentences else None)
+        return suspect, source, control
+
+    @cached_property
+    def _indexes(self) -> list[Path]:
+        return [Path(path) for path in self.sources if is_index(Path(path))]
 
 
 def _read(paths: Sequence[str], options: ReadOptions) -> Corpus:

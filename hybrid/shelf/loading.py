@@ -16,7 +16,7 @@ from quasiphrase.data.storage.manifest import DamagedIndexError, Manifest, Shard
 from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.errors import InputError
 from quasiphrase.hybrid.shelf.compatibility import check_encoder, has_word_vectors, notes_on
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 
 MOST_SENTENCES = 80_000
 """About as many as a search holds in memory. A shelf with more is narrowed first."""
@@ -35,7 +35,7 @@ class _Shelf:
 def load_shelves(
     folders: Sequence[Path],
     queries: Sequence[Analysis],
-    service: AnalysisService,
+    analyser: Analyser,
     most: int = MOST_SENTENCES,
 ) -> tuple[Corpus, list[Analysis]]:
     """Read the indexes, encoding nothing. Documents that share a name are numbered."""
@@ -43,7 +43,7 @@ def load_shelves(
     while True:
         manifests = [read_manifest(folder) for folder in folders]
         try:
-            shelf = _load(dict(zip(folders, manifests, strict=True)), queries, service, most)
+            shelf = _load(dict(zip(folders, manifests, strict=True)), queries, analyser, most)
         except DamagedIndexError:
             # A shard also vanishes when another run changes the index under this one.
             if manifests == [read_manifest(folder) for folder in folders]:
@@ -54,12 +54,12 @@ def load_shelves(
 
 
 def _load(
-    indexes: dict[Path, Manifest], queries: Sequence[Analysis], service: AnalysisService, most: int
+    indexes: dict[Path, Manifest], queries: Sequence[Analysis], analyser: Analyser, most: int
 ) -> _Shelf:
     shelf = _Shelf()
     for folder, manifest in indexes.items():
-        check_encoder(folder, manifest, service)
-        shelf.warnings += notes_on(folder, manifest, service)
+        check_encoder(folder, manifest, analyser)
+        shelf.warnings += notes_on(folder, manifest, analyser)
     total = sum(manifest.sentences for manifest in indexes.values())
     if not total:
         problem = " ".join(["this index holds no sentences.", *shelf.warnings])
@@ -84,8 +84,10 @@ def _load(
         for folder, shard, wanted in plan:
             first = len(shelf.sentences)
             _read(ShardReader(folder, shard), wanted, shelf, taken, advance)
-            if not has_word_vectors(shard, service):
-                shelf.analyses[first:] = service.analyse(shelf.sentences[first:], lambda done: None)
+            if not has_word_vectors(shard, analyser):
+                shelf.analyses[first:] = analyser.analyse(
+                    shelf.sentences[first:], lambda done: None
+                )
     return shelf
 
 

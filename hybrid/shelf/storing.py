@@ -11,7 +11,7 @@ from quasiphrase.data.storage.manifest import SourceFile
 from quasiphrase.data.storage.rows import Row
 from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.data.storage.writer import IndexWriter
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 
 
 class Arrival(NamedTuple):
@@ -25,11 +25,11 @@ class Arrival(NamedTuple):
 def store(
     writer: IndexWriter,
     arrivals: Iterable[Arrival],
-    service: AnalysisService,
+    analyser: Analyser,
     advance: Advance,
 ) -> None:
     """Write files into shards. One commit adds a shard and drops the entries that it replaces."""
-    for batch in _batches(arrivals, service.batch_size):
+    for batch in _batches(arrivals, analyser.batch_size):
         documents: list[Row] = []
         sentences: list[tuple[Sentence, int]] = []
         for file, corpus, _ in batch:
@@ -40,14 +40,14 @@ def store(
             sentences += [(sentence, numbers[sentence.document]) for sentence in corpus.sentences]
         files = [arrival.file for arrival in batch]
         writer.remove_files(old for arrival in batch for old in arrival.replaced)
-        analysed = _analysed(iter(sentences), service, advance)
-        writer.add(files, service.analyser.versions, documents, analysed)
+        analysed = _analysed(iter(sentences), analyser, advance)
+        writer.add(files, analyser.models.versions, documents, analysed)
         writer.commit(complete=False)
 
 
-def refresh(writer: IndexWriter, service: AnalysisService) -> list[SourceFile]:
+def refresh(writer: IndexWriter, analyser: Analyser) -> list[SourceFile]:
     """Analyse again what other models analysed, from the stored text, and return those files."""
-    versions = service.analyser.versions
+    versions = analyser.models.versions
     shards = [shard for shard in writer.manifest.shards if shard.versions != versions]
     with progress("Refreshing", sum(shard.sentences for shard in shards)) as advance:
         for shard in shards:
@@ -57,7 +57,9 @@ def refresh(writer: IndexWriter, service: AnalysisService) -> list[SourceFile]:
             stored = (
                 (rows.row_sentence(row, names), row["document"]) for row in reader.sentences()
             )
-            writer.add(shard.files, versions, documents, _analysed(stored, service, advance), shard)
+            writer.add(
+                shard.files, versions, documents, _analysed(stored, analyser, advance), shard
+            )
             writer.commit(complete=writer.manifest.complete)
     return [file for shard in shards for file in shard.files]
 
@@ -77,12 +79,12 @@ def _batches(arrivals: Iterable[Arrival], size: int) -> Iterator[list[Arrival]]:
 
 
 def _analysed(
-    sentences: Iterator[tuple[Sentence, int]], service: AnalysisService, advance: Advance
+    sentences: Iterator[tuple[Sentence, int]], analyser: Analyser, advance: Advance
 ) -> Iterator[Row]:
-    while batch := list(islice(sentences, service.batch_size)):
+    while batch := list(islice(sentences, analyser.batch_size)):
         yield from (
             rows.sentence_row(sentence, document) | rows.analysis_row(analysis)
             for (sentence, document), analysis in zip(
-                batch, service.analyse([sentence for sentence, _ in batch], advance), strict=True
+                batch, analyser.analyse([sentence for sentence, _ in batch], advance), strict=True
             )
         )

@@ -5,30 +5,27 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.data.model import WordCosines
+from quasiphrase.hybrid.core.batch import Batch
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.signals import cosine
-from quasiphrase.hybrid.signals.pair import Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 
-CHANCE_COSINE = 0.45
-"""What a word's nearest counterpart in an unrelated sentence often reaches."""
-SURE_COSINE = 0.9
-FAINT_COSINE = 0.3
-NEAR_COSINE = 0.6
 STRETCH = 6
 
 
-def _align(pairs: Pairs) -> NDArray[np.float64]:
+def _align(batch: Batch) -> NDArray[np.float64]:
     """Return a row for each of the measures that the signals below read."""
-    found = np.full((len(pairs), 6), np.nan)
-    rows = (row for row, pair in enumerate(pairs) if pair.has_words)
-    for suspect, run in groupby(rows, key=lambda row: pairs[row].suspect):
+    found = np.full((len(batch), 6), np.nan)
+    scale = batch.rows[0].scale.words
+    rows = (row for row, pair in enumerate(batch.rows) if pair.has_words)
+    for suspect, run in groupby(rows, key=lambda row: batch.rows[row].suspect):
         own = list(run)
-        found[own] = _against(suspect, [pairs[row].source for row in own])
+        found[own] = _against(suspect, [batch.rows[row].source for row in own], scale)
     return found.T
 
 
-def _against(suspect: Profile, sources: list[Profile]) -> NDArray[np.float64]:
+def _against(suspect: Profile, sources: list[Profile], scale: WordCosines) -> NDArray[np.float64]:
     vectors, scales = map(np.concatenate, zip(*(one.key_vectors for one in sources), strict=True))
     own_vectors, own_scales = suspect.key_vectors
     cosines = vectors.astype(np.float32) @ own_vectors.T.astype(np.float32)
@@ -38,8 +35,8 @@ def _against(suspect: Profile, sources: list[Profile]) -> NDArray[np.float64]:
     own_weights = suspect.weights.astype(np.float64)
     totals = np.add.reduceat(weights, starts)
     forward, backward = np.maximum.reduceat(cosines, starts), cosines.max(axis=1)
-    found_forward = (_sureness(forward) * own_weights).sum(axis=1)
-    found_backward = np.add.reduceat(_sureness(backward) * weights, starts)
+    found_forward = (_sureness(forward, scale) * own_weights).sum(axis=1)
+    found_backward = np.add.reduceat(_sureness(backward, scale) * weights, starts)
     return np.column_stack(
         [
             (forward * own_weights).sum(axis=1) / own_weights.sum(),
@@ -47,8 +44,10 @@ def _against(suspect: Profile, sources: list[Profile]) -> NDArray[np.float64]:
             np.minimum(found_forward, found_backward),
             np.minimum(own_weights.sum() - found_forward, totals - found_backward),
             (
-                _best_stretches(forward, own_weights, len(own_weights) * np.arange(len(sources)))
-                + _best_stretches(backward, weights, starts)
+                _best_stretches(
+                    forward - scale.faint, own_weights, len(own_weights) * np.arange(len(sources))
+                )
+                + _best_stretches(backward - scale.faint, weights, starts)
             )
             / 2,
             np.maximum(own_weights.sum() - found_forward, totals - found_backward),
@@ -56,22 +55,24 @@ def _against(suspect: Profile, sources: list[Profile]) -> NDArray[np.float64]:
     )
 
 
-def _best_stretches(cosines: NDArray, weights: NDArray, starts: NDArray) -> NDArray[np.float64]:
+def _best_stretches(margins: NDArray, weights: NDArray, starts: NDArray) -> NDArray[np.float64]:
     """Return each sentence's most likeness within a few key words in a row."""
-    likeness = (np.maximum(cosines - FAINT_COSINE, 0) * weights).ravel()
+    likeness = (np.maximum(margins, 0) * weights).ravel()
     sums = np.concatenate([[0], likeness.cumsum()])
     limits = np.repeat([*starts[1:], len(likeness)], np.diff([*starts, len(likeness)]))
     ends = np.minimum(np.arange(len(likeness)) + STRETCH, limits)
     return np.maximum.reduceat(sums[ends] - sums[:-1], starts)
 
 
-def _sureness(cosines: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.clip((cosines - CHANCE_COSINE) / (SURE_COSINE - CHANCE_COSINE), 0, 1)
+def _sureness(cosines: NDArray[np.float32], scale: WordCosines) -> NDArray[np.float32]:
+    return np.clip((cosines - scale.chance) / (scale.sure - scale.chance), 0, 1)
 
 
-def _excess(pairs: Pairs) -> NDArray[np.float64]:
-    nearness = np.interp(pairs.shared(cosine.cosines), (NEAR_COSINE, 1), (0, 1))
-    return pairs.shared(_align)[5] * nearness
+def _excess(batch: Batch) -> NDArray[np.float64]:
+    nearness = np.interp(
+        batch.shared(cosine.cosines), (batch.rows[0].scale.sentences.near, 1), (0, 1)
+    )
+    return batch.shared(_align)[5] * nearness
 
 
 SIGNALS = (
@@ -81,8 +82,9 @@ SIGNALS = (
         "Meaning",
         "Word-by-word likeness",
         "How near each word is to its best counterpart, on the side that is worse covered.",
-        lambda pairs: pairs.shared(_align)[:2].min(axis=0),
+        lambda batch: batch.shared(_align)[:2].min(axis=0),
         cheap=True,
+        channels=("topic",),
     ),
     Signal(
         "suspect_coverage",
@@ -90,8 +92,9 @@ SIGNALS = (
         "Meaning",
         "Suspect sentence covered",
         "How well the source accounts for the suspect sentence's words.",
-        lambda pairs: pairs.shared(_align)[0],
+        lambda batch: batch.shared(_align)[0],
         cheap=True,
+        channels=("topic",),
     ),
     Signal(
         "source_coverage",
@@ -99,8 +102,9 @@ SIGNALS = (
         "Meaning",
         "Source sentence covered",
         "How well the suspect sentence accounts for the source's words.",
-        lambda pairs: pairs.shared(_align)[1],
+        lambda batch: batch.shared(_align)[1],
         cheap=True,
+        channels=("topic",),
     ),
     Signal(
         "matched",
@@ -108,8 +112,9 @@ SIGNALS = (
         "Meaning",
         "Amount in common",
         "The summed rarity of the words that have a counterpart.",
-        lambda pairs: pairs.shared(_align)[2],
+        lambda batch: batch.shared(_align)[2],
         cheap=True,
+        channels=("topic",),
     ),
     Signal(
         "unmatched",
@@ -117,9 +122,10 @@ SIGNALS = (
         "Meaning",
         "Amount that differs",
         "The summed rarity of the words without a counterpart, on the side that has fewer.",
-        lambda pairs: pairs.shared(_align)[3],
+        lambda batch: batch.shared(_align)[3],
         trend=-1,
         cheap=True,
+        channels=("topic",),
     ),
     Signal(
         "surplus",
@@ -127,9 +133,10 @@ SIGNALS = (
         "Meaning",
         "Amount added",
         "The summed rarity of the words without a counterpart, on the side that has more.",
-        lambda pairs: pairs.shared(_align)[5],
+        lambda batch: batch.shared(_align)[5],
         trend=-1,
         cheap=True,
+        channels=("topic",),
     ),
     Signal(
         "excess",
@@ -140,6 +147,7 @@ SIGNALS = (
         _excess,
         trend=-1,
         cheap=True,
+        channels=("topic",),
     ),
     Signal(
         "stretch",
@@ -147,7 +155,8 @@ SIGNALS = (
         "Meaning",
         "Closest stretch",
         "The most likeness within any six key words in a row, as when one phrase is borrowed.",
-        lambda pairs: pairs.shared(_align)[4],
+        lambda batch: batch.shared(_align)[4],
         cheap=True,
+        channels=("topic",),
     ),
 )

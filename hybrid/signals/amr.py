@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase import graphs
+from quasiphrase.hybrid.core.batch import Batch, Row
 from quasiphrase.hybrid.core.profile import Profile, Structure
-from quasiphrase.hybrid.signals.pair import Pair, Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.hybrid.signals.structures import Matches, by_vector, match_all, scores
 
@@ -16,20 +16,20 @@ def _amr(side: Profile) -> Structure | None:
     return side.amr
 
 
-def exact_matches(pairs: Pairs) -> Matches:
+def exact_matches(batch: Batch) -> Matches:
     """Return each pair's Smatch alignment."""
-    return match_all(graphs.Smatch(effort="quick"), pairs, _amr, None)
+    return match_all(graphs.Smatch(effort="quick"), batch, _amr, None)
 
 
-def graded_matches(pairs: Pairs) -> Matches:
+def graded_matches(batch: Batch) -> Matches:
     """Return each pair's S2match alignment, which is the one that reports draw."""
-    return match_all(graphs.S2match(effort="quick"), pairs, _amr, by_vector)
+    return match_all(graphs.S2match(effort="quick"), batch, _amr, by_vector)
 
 
-def _carried_over(pairs: Pairs) -> NDArray[np.float64]:
+def _carried_over(batch: Batch) -> NDArray[np.float64]:
     """Return rows for the rarity of the shared relations, and for the share that carries over."""
-    found = np.full((len(pairs), 2), np.nan)
-    for row, (pair, match) in enumerate(zip(pairs, pairs.shared(graded_matches), strict=True)):
+    found = np.full((len(batch), 2), np.nan)
+    for row, (pair, match) in enumerate(zip(batch.rows, batch.shared(graded_matches), strict=True)):
         one, other = pair.suspect.amr, pair.source.amr
         if match and one and other and pair.has_words:
             found[row] = _weigh_shared(pair, one, other, dict(match.node_pairs))
@@ -37,7 +37,7 @@ def _carried_over(pairs: Pairs) -> NDArray[np.float64]:
 
 
 def _weigh_shared(
-    pair: Pair, one: Structure, other: Structure, partner: dict[int, int]
+    pair: Row, one: Structure, other: Structure, partner: dict[int, int]
 ) -> tuple[float, float]:
     """Smatch credits a role between unlike concepts. Here a triple counts as its concepts do."""
     grades = by_vector(pair, one, other)
@@ -75,8 +75,9 @@ SIGNALS = (
         "Structure",
         "Same meaning graph",
         "Smatch: the share of the two AMR graphs' triples that match.",
-        lambda pairs: scores(pairs.shared(exact_matches)),
+        lambda batch: scores(batch.shared(exact_matches)),
         reads_amr=True,
+        channels=("fragments",),
     ),
     Signal(
         "kernel",
@@ -84,8 +85,9 @@ SIGNALS = (
         "Structure",
         "Same graph neighbourhoods",
         "The Weisfeiler-Leman kernel on the two AMR graphs.",
-        lambda pairs: scores(match_all(graphs.WL(), pairs, _amr, None)),
+        lambda batch: scores(match_all(graphs.WL(), batch, _amr, None)),
         reads_amr=True,
+        channels=("fragments",),
     ),
     Signal(
         "s2match",
@@ -93,8 +95,9 @@ SIGNALS = (
         "Structure",
         "Similar meaning graph",
         "Smatch with partial credit for concepts whose words are near in meaning.",
-        lambda pairs: scores(pairs.shared(graded_matches)),
+        lambda batch: scores(batch.shared(graded_matches)),
         reads_amr=True,
+        channels=("topic", "fragments"),
     ),
     Signal(
         "subgraph",
@@ -102,10 +105,11 @@ SIGNALS = (
         "Structure",
         "One graph inside the other",
         "How much of the smaller AMR graph is found in the larger.",
-        lambda pairs: [
-            max(m.precision, m.recall) if m else None for m in pairs.shared(graded_matches)
+        lambda batch: [
+            max(m.precision, m.recall) if m else None for m in batch.shared(graded_matches)
         ],
         reads_amr=True,
+        channels=("topic", "fragments"),
     ),
     Signal(
         "relations",
@@ -113,8 +117,9 @@ SIGNALS = (
         "Structure",
         "Shared relations",
         "The summed rarity of the AMR relations in which both concepts and the role carry over.",
-        lambda pairs: pairs.shared(_carried_over)[0],
+        lambda batch: batch.shared(_carried_over)[0],
         reads_amr=True,
+        channels=("topic", "fragments"),
     ),
     Signal(
         "propositions",
@@ -122,7 +127,8 @@ SIGNALS = (
         "Structure",
         "Concepts and roles kept",
         "The share of the AMR graphs that carries over, with rare concepts counting most.",
-        lambda pairs: pairs.shared(_carried_over)[1],
+        lambda batch: batch.shared(_carried_over)[1],
         reads_amr=True,
+        channels=("topic", "fragments"),
     ),
 )

@@ -6,9 +6,9 @@ alike, and so is all Latin.
 
 import re
 
+from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.signals.length import substance
-from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 ENOUGH_WEIGHT = 9.0
@@ -52,7 +52,7 @@ def _stems(side: Profile) -> dict[str, float]:
     return {stem: weight for stem, weight in zip(stems, weights, strict=True) if len(stem) > 3}
 
 
-def _shortfall(pair: Pair) -> float:
+def _shortfall(pair: Row) -> float:
     one, other = pair.suspect, pair.source
     shortfall = max(0.0, 1 - substance(pair) / ENOUGH_WEIGHT)
     if one.view(_is_reference) or other.view(_is_reference):

@@ -1,7 +1,7 @@
 """Overlap of words through ConceptNet's everyday associations."""
 
+from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.pair import Pair, Pairs
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 CONTRARY = frozenset({"Antonym", "DistinctFrom"})
@@ -19,16 +19,14 @@ def _associated(side: Profile, other: Profile) -> float:
     return total
 
 
-def _overlap(pair: Pair) -> float | None:
+def _overlap(pair: Row) -> float | None:
     one, other = pair.suspect, pair.source
+    if not one.lexicon.has_conceptnet:
+        return None
     if not all(any(entry.term is not None for entry in side.entries) for side in (one, other)):
         return None
     shared = _associated(one, other) + _associated(other, one)
     return min(1.0, shared / (one.total_weight + other.total_weight))
-
-
-def _measure(pairs: Pairs) -> list[float | None]:
-    return list(each_pair(_overlap)(pairs)) if pairs.lexicon.has_conceptnet else [None] * len(pairs)
 
 
 CONCEPTNET = Signal(
@@ -37,5 +35,6 @@ CONCEPTNET = Signal(
     "Concepts",
     "Associated words",
     "The share of words that the other has too or that ConceptNet ties to one of its words.",
-    _measure,
+    each_pair(_overlap),
+    channels=("concepts",),
 )

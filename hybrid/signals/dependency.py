@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase import graphs
+from quasiphrase.hybrid.core.batch import Batch, Row
 from quasiphrase.hybrid.core.profile import Structure
-from quasiphrase.hybrid.signals.pair import Pair, Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.hybrid.signals.structures import by_label, match_all, scores
 
 
-def _by_link(pair: Pair, one: Structure, other: Structure) -> NDArray[np.float32]:
+def _by_link(pair: Row, one: Structure, other: Structure) -> NDArray[np.float32]:
     """Grade nodes by lemma or by the lexicon's links, which also hold across languages."""
     strengths = np.zeros((len(pair.suspect.tokens), len(pair.source.tokens)), dtype=np.float32)
     for link in pair.links:
@@ -18,8 +18,8 @@ def _by_link(pair: Pair, one: Structure, other: Structure) -> NDArray[np.float32
     return np.maximum(strengths[one.tokens][:, other.tokens], by_label(pair, one, other))
 
 
-def _measure(pairs: Pairs) -> list[float | None]:
-    return scores(match_all(graphs.TreeKernel(), pairs, lambda side: side.tree, _by_link))
+def _measure(batch: Batch) -> list[float | None]:
+    return scores(match_all(graphs.TreeKernel(), batch, lambda side: side.tree, _by_link))
 
 
 DEPENDENCY = Signal(
@@ -29,4 +29,5 @@ DEPENDENCY = Signal(
     "Shared grammar",
     "A tree kernel on the dependency trees, in which active and passive agree.",
     _measure,
+    channels=("words", "concepts"),
 )

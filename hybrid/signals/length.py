@@ -1,15 +1,15 @@
 """The sentences' lengths. Very short ones resemble each other by accident."""
 
-from quasiphrase.hybrid.signals.pair import Pair
+from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 
-def _ratio(pair: Pair) -> float:
+def _ratio(pair: Row) -> float:
     shorter, longer = sorted((pair.suspect.total_weight, pair.source.total_weight))
     return shorter / longer
 
 
-def substance(pair: Pair) -> float:
+def substance(pair: Row) -> float:
     """Return the summed rarity of the key words of the sentence that has less."""
     return min(pair.suspect.total_weight, pair.source.total_weight)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.hybrid.core.batch import Batch, Row
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.pair import Pair, Pairs
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.parsers.lexicon.lexicon import Entry
 
@@ -35,7 +35,7 @@ class _Concepts:
         return KIN if reached and not reached <= entry.opposite.keys() else 0.0
 
 
-def _overlaps(pairs: Pairs) -> NDArray[np.float64]:
+def _overlaps(batch: Batch) -> NDArray[np.float64]:
     """Return rows for the overlap and for the rare concepts shared."""
     concepts: dict[Profile, _Concepts] = {}
 
@@ -44,9 +44,9 @@ def _overlaps(pairs: Pairs) -> NDArray[np.float64]:
             concepts[other] = _Concepts(other.entries)
         return np.array(list(map(concepts[other].credit, side.entries)))
 
-    found = np.full((2, len(pairs)), np.nan)
-    for row, pair in enumerate(pairs):
-        if pair.has_words and _comparable(pair, pairs):
+    found = np.full((2, len(batch)), np.nan)
+    for row, pair in enumerate(batch.rows):
+        if pair.has_words and _comparable(pair):
             one, other = pair.suspect, pair.source
             sides = ((credits(one, other), one), (credits(other, one), other))
             shared = sum(credit @ side.weights for credit, side in sides)
@@ -55,9 +55,8 @@ def _overlaps(pairs: Pairs) -> NDArray[np.float64]:
     return found
 
 
-def _comparable(pair: Pair, pairs: Pairs) -> bool:
-    languages = (pair.suspect.language, pair.source.language)
-    return pair.same_language or all(map(pairs.lexicon.covers, languages))
+def _comparable(pair: Row) -> bool:
+    return pair.same_language or (pair.suspect.has_lexicon and pair.source.has_lexicon)
 
 
 LEXICAL = Signal(
@@ -66,7 +65,8 @@ LEXICAL = Signal(
     "Concepts",
     "Shared words and synonyms",
     "The share of words, weighted by rarity, that the other has too or reaches through WordNet.",
-    lambda pairs: pairs.shared(_overlaps)[0],
+    lambda batch: batch.shared(_overlaps)[0],
+    channels=("words", "concepts"),
 )
 RARE_CONCEPTS = Signal(
     "rare_concepts",
@@ -74,5 +74,6 @@ RARE_CONCEPTS = Signal(
     "Concepts",
     "Shared rare concepts",
     "How many uncommon words or their synonyms stand in both, and how rare they are.",
-    lambda pairs: pairs.shared(_overlaps)[1],
+    lambda batch: batch.shared(_overlaps)[1],
+    channels=("words", "concepts"),
 )

@@ -1,7 +1,7 @@
 """Names and numbers that one sentence has and the other lacks."""
 
+from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 from quasiphrase.parsers.amr.numbers import number_values
 
@@ -18,7 +18,7 @@ def _unlinked_names(side: Profile, linked: set[int], other: Profile) -> int:
     return len({side.tokens[i].lemma for i in names} - {token.lemma for token in other.tokens})
 
 
-def _names(pair: Pair) -> float | None:
+def _names(pair: Row) -> float | None:
     if not (pair.suspect.tree and pair.source.tree):
         return None
     ours = _unlinked_names(pair.suspect, pair.linked[0], pair.source)
@@ -31,7 +31,7 @@ def _values(side: Profile) -> set[str]:
     return {value for value, _ in number_values(side.tokens, side.language).values()} - {"1"}
 
 
-def _numbers(pair: Pair) -> float:
+def _numbers(pair: Row) -> float:
     ours, theirs = pair.suspect.view(_values), pair.source.view(_values)
     return pair.closeness * _changed(len(ours - theirs), len(theirs - ours))
 

@@ -1,7 +1,7 @@
 """Whether one sentence denies what the other says."""
 
+from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 from quasiphrase.parsers.syntax.negation import IMPLIED_DENIALS, negators
 
@@ -10,7 +10,7 @@ def _negators(side: Profile) -> list[int]:
     return negators(side.tokens, side.language)
 
 
-def _opposites(pair: Pair) -> int:
+def _opposites(pair: Row) -> int:
     """Count the antonyms. ``never`` for ``always`` is counted as a negation instead."""
     ours, theirs = pair.suspect.view(_negators), pair.source.view(_negators)
     return sum(
@@ -19,7 +19,7 @@ def _opposites(pair: Pair) -> int:
     )
 
 
-def _extra_negations(pair: Pair) -> int:
+def _extra_negations(pair: Row) -> int:
     return abs(len(pair.suspect.view(_negators)) - len(pair.source.view(_negators)))
 
 
@@ -43,7 +43,7 @@ def _unanswered(side: Profile, linked: set[int], other: Profile) -> int:
     return shared - len(other.view(_negators)) - len(implied)
 
 
-def _negation(pair: Pair) -> float | None:
+def _negation(pair: Row) -> float | None:
     """A negation with an antonym cancels out: ``not rich`` keeps the claim of ``poor``."""
     if not (pair.suspect.tree and pair.source.tree):
         return None
@@ -54,7 +54,7 @@ def _negation(pair: Pair) -> float | None:
     return pair.closeness * (max(ours, theirs) > _opposites(pair))
 
 
-def _antonyms(pair: Pair) -> float | None:
+def _antonyms(pair: Row) -> float | None:
     if not (pair.suspect.tree and pair.source.tree):
         return None
     return pair.closeness * (_opposites(pair) > _extra_negations(pair))
@@ -68,7 +68,7 @@ def _denied_tokens(side: Profile) -> set[int]:
     return set(side.amr.tokens[nodes].tolist())
 
 
-def _polarity(pair: Pair) -> float | None:
+def _polarity(pair: Row) -> float | None:
     if not (pair.suspect.amr and pair.source.amr):
         return None
     ours, theirs = pair.suspect.view(_denied_tokens), pair.source.view(_denied_tokens)
@@ -106,4 +106,5 @@ POLARITY = Signal(
     each_pair(_polarity),
     trend=-1,
     reads_amr=True,
+    channels=("fragments",),
 )

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
+from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 LIST_MARKS = frozenset({",", "/", "-", "&"})
@@ -22,7 +22,7 @@ def _groups(side: Profile) -> list[int]:
     return groups
 
 
-def _exchanged(pair: Pair) -> float | None:
+def _exchanged(pair: Row) -> float | None:
     """Count the places where one linked word stands in for another, beside the same neighbour."""
     if not pair.same_language:
         return None
@@ -47,7 +47,7 @@ def _exchanged(pair: Pair) -> float | None:
     return pair.closeness**2 * min(len(replaced), 3) / 3
 
 
-def _shuffled(pair: Pair) -> float | None:
+def _shuffled(pair: Row) -> float | None:
     """Count the breaks in the order of the linked words, other than inside a list."""
     if not pair.same_language:
         return None

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.hybrid.core.batch import Batch
 from quasiphrase.hybrid.signals.negation import ANTONYMS, NEGATION
-from quasiphrase.hybrid.signals.pair import Pairs
 from quasiphrase.hybrid.signals.roles import ROLES
 from quasiphrase.hybrid.signals.signal import Signal
 
@@ -12,9 +12,9 @@ ANTONYM_SHARE = 0.9
 """A copy with an antonym has lost a word already, and so stands out less."""
 
 
-def _strongest(pairs: Pairs) -> NDArray[np.float64]:
+def _strongest(batch: Batch) -> NDArray[np.float64]:
     roles, negation, antonyms = (
-        np.array(pairs.shared(signal.measure), dtype=np.float64)
+        np.array(batch.shared(signal.measure), dtype=np.float64)
         for signal in (ROLES, NEGATION, ANTONYMS)
         if signal.measure
     )

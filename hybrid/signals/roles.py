@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.profile import Profile, Structure
-from quasiphrase.hybrid.signals.pair import Pair
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 Slot = tuple[int, str]
@@ -15,11 +15,11 @@ def tree_slots(side: Profile) -> dict[int, set[Slot]]:
     """Return the slots of each token. Conjuncts share theirs, so their order is free."""
     if not side.tree:
         return {}
-    tokens, words = side.tree.tokens.tolist(), side.tokens
+    words = side.tokens
     markers = {word.head: word.lemma for word in words if word.dep == "case"}
     markers |= {i: words[word.head].lemma for i, word in enumerate(words) if word.dep == "pobj"}
     slots: dict[int, set[Slot]] = defaultdict(set)
-    edges = [(tokens[a], role, tokens[b]) for a, role, b in side.tree.graph.edges]
+    edges = side.tree.word_edges()
     for head, role, filler in edges:
         if role != "conjunct":
             slots[filler].add((head, markers.get(filler, role) if role == "oblique" else role))
@@ -52,7 +52,7 @@ def _words_of(amr: Structure, node: int) -> set[int]:
     return set(amr.tokens[members or spelled].tolist())
 
 
-def usurped(pair: Pair, ours: dict[int, set[Slot]], theirs: dict[int, set[Slot]]) -> list[str]:
+def usurped(pair: Row, ours: dict[int, set[Slot]], theirs: dict[int, set[Slot]]) -> list[str]:
     """Return the role of each slot that has passed from one linked word to another."""
     partners = pair.partners
     holders = defaultdict(list)
@@ -72,27 +72,27 @@ def usurped(pair: Pair, ours: dict[int, set[Slot]], theirs: dict[int, set[Slot]]
     return lost
 
 
-def _conflict(pair: Pair, lost: list[str]) -> float:
+def _conflict(pair: Row, lost: list[str]) -> float:
     """One lost slot is often a parser's slip; two are seldom."""
     severity = sum(1.0 if role in ACTOR_ROLES else 0.7 for role in lost)
     return pair.closeness * min(severity, 2.0) / 2
 
 
-def _tree_conflict(pair: Pair) -> float | None:
+def _tree_conflict(pair: Row) -> float | None:
     one, other = pair.suspect, pair.source
     if not (one.tree and other.tree):
         return None
     return _conflict(pair, usurped(pair, one.view(tree_slots), other.view(tree_slots)))
 
 
-def _amr_conflict(pair: Pair) -> float | None:
+def _amr_conflict(pair: Row) -> float | None:
     one, other = pair.suspect, pair.source
     if not (one.amr and other.amr):
         return None
     return _conflict(pair, usurped(pair, one.view(amr_slots), other.view(amr_slots)))
 
 
-def _displaced(pair: Pair) -> float | None:
+def _displaced(pair: Row) -> float | None:
     """Count the linked words whose head is linked too, but is no longer their head."""
     if not (pair.suspect.tree and pair.source.tree):
         return None
@@ -123,6 +123,7 @@ AMR_ROLES = Signal(
     each_pair(_amr_conflict),
     trend=-1,
     reads_amr=True,
+    channels=("fragments",),
 )
 ATTACHMENT = Signal(
     "attachment",

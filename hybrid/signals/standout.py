@@ -4,7 +4,7 @@ A sentence that is near to everything, such as a stock phrase, stands out with n
 these belongs to the shortlist's channel of the same stem.
 """
 
-from quasiphrase.hybrid.signals.signal import Family, Signal
+from quasiphrase.hybrid.core.signal import Family, Signal
 
 
 def _standout(channel: str, family: Family, subject: str, reads_amr: bool = False) -> Signal:
@@ -14,9 +14,9 @@ def _standout(channel: str, family: Family, subject: str, reads_amr: bool = Fals
         "Against the rest",
         f"Stands out in {subject}",
         f"How much nearer the two are in {subject} than each is to its ten nearest others.",
-        None,
         cheap=True,
         reads_amr=reads_amr,
+        channels=(channel,),
         search_only=True,
     )
 

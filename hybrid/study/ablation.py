@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from quasiphrase.data.datasets.types import RetrievalSet
 from quasiphrase.errors import ConfigError, InputError
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.signals.conceptnet import CONCEPTNET
 from quasiphrase.hybrid.study.ablation_tasks import on_pairs, on_retrieval
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.contrasts import OVERALL, Contrast, Slice, contrast_all
 from quasiphrase.hybrid.study.evaluation import TASKS, allowed_tasks
-from quasiphrase.hybrid.study.material import Column
-from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics.bootstrap import RESAMPLES
 from quasiphrase.hybrid.study.metrics.pairs import UndefinedMetricError
 from quasiphrase.hybrid.study.outcomes import Metrics, Outcome
@@ -38,7 +38,7 @@ class Ablation:
     """By the names of variant and slice."""
     notes: Sequence[str] = ()
     retrieval: RetrievalSet | None = field(default=None, repr=False)
-    sentences: Sequence[Column] = field(default=(), repr=False)
+    sentences: Sequence[Text] = field(default=(), repr=False)
 
     @property
     def metric(self) -> str:
@@ -76,23 +76,23 @@ def ablate(
     allowed = allowed_tasks(bench)
     task = task or ("retrieval" if "retrieval" in allowed else allowed[0])
     bench = bench.for_task(task)
-    meter = Meter(bench)
-    families = _families(bench, meter, task)
-    groups = {**_graph_groups(meter, families), **(groups or {})}
+    scorer = bench.scorer()
+    families = _families(bench, scorer, task)
+    groups = {**_graph_groups(scorer, families), **(groups or {})}
     variants = plan_variants(families, groups, chosen)
     if task == "retrieval" and not chosen:
         variants = _affordable(bench, variants)
     try:
         if task == "retrieval":
-            outcome, slices = on_retrieval(bench, meter, variants, metric)
+            outcome, slices = on_retrieval(bench, scorer, variants, metric)
         else:
-            outcome, slices = on_pairs(bench, meter, variants, task, metric)
+            outcome, slices = on_pairs(bench, scorer, variants, task, metric)
     except UndefinedMetricError as error:
         raise InputError(f"No ablation on {task}: {error}", bench.dataset.name) from None
     settings = {"task": task, "resamples": str(RESAMPLES), "correction": "Holm"}
     return Ablation(
         bench.provenance() | settings,
-        {"signals": meter.versions},
+        {"signals": bench.describe(scorer)},
         describe(bench),
         variants,
         groups,
@@ -118,24 +118,24 @@ def _affordable(bench: Bench, variants: list[Variant]) -> list[Variant]:
     ]
 
 
-def _families(bench: Bench, meter: Meter, task: str) -> dict[str, str]:
+def _families(bench: Bench, scorer: Scorer, task: str) -> dict[str, str]:
     """Return the family of each signal that this task has."""
     own = [name for pair in bench.pairs(bench.split)[:1] for name in pair.columns]
     if own and task == "retrieval":
         raise ConfigError("A score column covers only its table's rows, so it cannot rank a text.")
-    if taken := [name for name in own if name in meter.engine.names]:
+    if taken := [name for name in own if name in scorer.names]:
         raise ConfigError(f"The column {taken[0]!r} has the name of a signal. Rename it.")
     families = {
         signal.name: signal.family
-        for signal in meter.engine.signals
+        for signal in scorer.signals
         if (not signal.search_only or task == "retrieval")
-        and (signal is not CONCEPTNET or meter.engine.lexicon.has_conceptnet)
+        and (signal is not CONCEPTNET or scorer.lexicon.has_conceptnet)
     }
     return {**families, **dict.fromkeys(own, OWN_FAMILY)}
 
 
-def _graph_groups(meter: Meter, families: Mapping[str, str]) -> dict[str, Collection[str]]:
+def _graph_groups(scorer: Scorer, families: Mapping[str, str]) -> dict[str, Collection[str]]:
     """Signals stand in for each other, so it takes whole groups to show what graphs add."""
-    amr = [s.name for s in meter.engine.signals if s.reads_amr and s.name in families]
+    amr = [s.name for s in scorer.signals if s.reads_amr and s.name in families]
     structure = [name for name, family in families.items() if family in ("symbolic", "mixed")]
     return dict(zip(GRAPH_GROUPS, (amr, structure), strict=True))

@@ -9,16 +9,15 @@ from numpy.typing import NDArray
 
 from quasiphrase.data.progress import progress
 from quasiphrase.errors import ConfigError
-from quasiphrase.hybrid.study.bench import Bench
+from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.study.bench import Arrays, Bench
 from quasiphrase.hybrid.study.contrasts import OVERALL, Slice
 from quasiphrase.hybrid.study.folds import pair_folds, query_folds
 from quasiphrase.hybrid.study.grades import by_grade, by_overlap, word_overlap
-from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics import pairs as measures
 from quasiphrase.hybrid.study.metrics.ranking import RANKING_METRICS, Ranking, per_query
 from quasiphrase.hybrid.study.outcomes import Metrics, Outcome, Predictions
 from quasiphrase.hybrid.study.refitting import PairProblem, RetrievalProblem, own_channels
-from quasiphrase.hybrid.study.store import Arrays
 from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
 from quasiphrase.hybrid.study.systems.singles import Oriented, Singles
 from quasiphrase.hybrid.study.tasks.classification import by_threshold
@@ -32,14 +31,14 @@ Findings = tuple[Outcome, list[Slice]]
 
 
 def on_pairs(
-    bench: Bench, meter: Meter, variants: Sequence[Variant], task: str, metric: str | None
+    bench: Bench, scorer: Scorer, variants: Sequence[Variant], task: str, metric: str | None
 ) -> Findings:
     """Fit on grades and test Spearman's rho or, for the other tasks, fit on labels and test AUC."""
     by_label = task != "correlation"
     measure = _chosen(metric, ["auc" if by_label else "spearman"])
     gold = (gold_labels if by_label else gold_grades)(bench, bench.split)
     folds, table = pair_folds(bench, gold), bench.table(bench.split)
-    problem, alone = PairProblem(bench, meter, folds, by_label), _alone(bench, meter, variants)
+    problem, alone = PairProblem(bench, scorer, folds, by_label), _alone(bench, scorer, variants)
 
     def predict(variant: Variant) -> Arrays:
         if not (system := alone.get(variant.name)):
@@ -88,15 +87,15 @@ def _pair_slices(
 
 
 def on_retrieval(
-    bench: Bench, meter: Meter, variants: Sequence[Variant], metric: str | None
+    bench: Bench, scorer: Scorer, variants: Sequence[Variant], metric: str | None
 ) -> Findings:
     """Let each variant find its own candidates and rank them. Test hit@10 by default."""
     measure = _chosen(metric, ["hit@10", *RANKING_METRICS])
     found = answered(bench)
     answers, folds = [found.gold(query) for query in found.judged], query_folds(bench)
-    alone, texts = _alone(bench, meter, variants), bench.texts(bench.split)
+    alone, texts = _alone(bench, scorer, variants), bench.texts(bench.split)
     listed = [v.signals for v in variants if v.name not in alone and own_channels(v.signals)]
-    shortlisted = RetrievalProblem(bench, meter, folds, listed)
+    shortlisted = RetrievalProblem(bench, scorer, folds, listed)
 
     def rank(variant: Variant) -> list[Ranking]:
         if system := alone.get(variant.name):
@@ -106,7 +105,7 @@ def on_retrieval(
                 return [Ranking.best([], [], 1)] * len(answers)
         if variant.signals in listed:
             return shortlisted.rank(variant.signals)
-        return RetrievalProblem(bench, meter, folds, [variant.signals]).rank(variant.signals)
+        return RetrievalProblem(bench, scorer, folds, [variant.signals]).rank(variant.signals)
 
     rankings = _for_each(variants, rank)
     values = {name: _per_query(bench, own, answers) for name, own in rankings.items()}
@@ -139,9 +138,9 @@ def on_retrieval(
     return Outcome("retrieval", method, metrics, rankings=rankings), slices
 
 
-def _alone(bench: Bench, meter: Meter, variants: Sequence[Variant]) -> dict[str, System]:
+def _alone(bench: Bench, scorer: Scorer, variants: Sequence[Variant]) -> dict[str, System]:
     """A variant of one signal is not fitted: it is the system that `evaluate` runs."""
-    singles = Singles(bench, meter)
+    singles = Singles(bench, scorer)
     return {v.name: singles.system(v.name, *v.signals) for v in variants if len(v.signals) == 1}
 
 
@@ -163,7 +162,7 @@ def _for_each(variants: Sequence[Variant], fit: Callable[[Variant], Fit]) -> dic
 def _per_query(bench: Bench, rankings: Sequence[Ranking], answers: Sequence[Answers]) -> Arrays:
     listed = [np.concatenate(column) for column in zip(*rankings, strict=True)]
     key = ("per query", listed, [len(own.sources) for own in rankings], answers)
-    return bench.store.arrays(key, lambda: per_query(rankings, answers))
+    return bench.cached(key, lambda: per_query(rankings, answers))
 
 
 def _complete(gold: Sequence[float | None]) -> bool:

@@ -1,25 +1,36 @@
 """One dataset, with the models and caches that its tasks share."""
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from quasiphrase import __version__
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.datasets.types import Dataset, Pair
+from quasiphrase.data.fingerprint import code_fingerprint, fingerprint
 from quasiphrase.data.progress import warn
+from quasiphrase.data.storage.cache import cached
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.study.material import Column, Material
-from quasiphrase.hybrid.study.store import Store, digest
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.scoring.ranker import Ranker
+from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.training.material import Material
+from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.encoders.prompts import Role
 from quasiphrase.parsers.sentences.corpus import detect_language
 
 _LANGUAGE_SAMPLE = 300
+_CODE = ("graphs", "data", "parsers", "hybrid")
+
+Arrays = Mapping[str, NDArray]
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,7 @@ class Bench:
     def __init__(
         self,
         dataset: Dataset,
-        service: AnalysisService,
+        analyser: Analyser,
         options: StudyOptions | None = None,
         split: str = "test",
     ) -> None:
@@ -49,8 +60,9 @@ class Bench:
         self.options = options or StudyOptions()
         grade = self.options.positive_from
         self.dataset = dataset if grade is None else dataset.labelled_from(grade)
-        self.service, self.split = service, split
-        self.store = Store(service)
+        self.analyser, self.split = analyser, split
+        self._known: dict[bytes, Any] = {}
+        self._scorers: dict[Path | None, Scorer] = {}
         self.notes: list[str] = []
         self._tables: dict[str, Material] = {}
         self._texts: dict[str, Material] = {}
@@ -68,14 +80,37 @@ class Bench:
         dataset = self.dataset.having("score" if task == "correlation" else "label")
         if dataset is self.dataset:
             return self
-        narrowed = Bench(replace(dataset, notes=()), self.service, self.options, self.split)
-        narrowed.store, narrowed.notes, narrowed.languages = self.store, self.notes, self.languages
+        narrowed = Bench(replace(dataset, notes=()), self.analyser, self.options, self.split)
+        narrowed.notes, narrowed.languages = self.notes, self.languages
+        narrowed._known, narrowed._scorers = self._known, self._scorers
         return narrowed
+
+    def cached(self, inputs: tuple[object, ...], compute: Callable[[], Result]) -> Result:
+        """Return what *compute* gives. *inputs* must hold all that decides it, but our code."""
+        inputs = (code_fingerprint(*_CODE), *inputs)
+        return cached(self.analyser.cache, inputs, compute, known=self._known)
+
+    def scorer(self, ranker: Path | None = None) -> Scorer:
+        """Return a scorer of every signal, with the bundle's ranker or that of a file."""
+        if ranker not in self._scorers:
+            own = Ranker.load(ranker) if ranker else None
+            self._scorers[ranker] = Scorer(self.analyser.models.bundle, own)
+        return self._scorers[ranker]
+
+    @property
+    def measures_signals(self) -> bool:
+        """Whether any system has asked for a scorer, so that all sentences will be parsed."""
+        return bool(self._scorers)
 
     @cached_property
     def analysis_versions(self) -> dict[str, str]:
         """What decides the analyses. An encoder's folder counts by its content, not its path."""
-        return {**self.service.analyser.versions, "encoder": self.service.encoder_id}
+        return {**self.analyser.models.versions, "encoder": self.analyser.models.encoder_id}
+
+    def describe(self, scorer: Scorer) -> str:
+        """Say what decides the signals."""
+        both = {**self.analysis_versions, **scorer.versions}
+        return ", ".join(f"{name} {value}" for name, value in both.items() if name != "ranker")
 
     @property
     def has_train(self) -> bool:
@@ -94,8 +129,9 @@ class Bench:
             pairs = self.pairs(split)
             suspect, source = self.languages
             self._tables[split] = Material(
-                Column([f"{p.id}.1" for p in pairs], [p.sentence1 for p in pairs], suspect),
-                Column([f"{p.id}.2" for p in pairs], [p.sentence2 for p in pairs], source),
+                self.analyser,
+                self._text([f"{p.id}.1" for p in pairs], [p.sentence1 for p in pairs], suspect),
+                self._text([f"{p.id}.2" for p in pairs], [p.sentence2 for p in pairs], source),
                 own_scores={
                     name: np.array([pair.columns[name] for pair in pairs])
                     for name in pairs[0].columns
@@ -108,21 +144,22 @@ class Bench:
         if split not in self._texts:
             found, (suspect, source) = self.dataset.retrieval[split], self.languages
             self._texts[split] = Material(
-                Column(found.queries.ids, found.queries.texts, suspect, "query"),
-                Column(found.corpus.ids, found.corpus.texts, source, "document"),
+                self.analyser,
+                self._text(found.queries.ids, found.queries.texts, suspect, "query"),
+                self._text(found.corpus.ids, found.corpus.texts, source, "document"),
                 whole=True,
                 barred=found.barred,
             )
         return self._texts[split]
 
-    def columns(self, split: str) -> list[Column]:
+    def columns(self, split: str) -> list[Text]:
         """Return every column of sentences that a split has."""
         parts = [self.texts(split)] if split in self.dataset.retrieval else []
         parts += [self.table(split)] if self.pairs(split) else []
         return [column for part in parts for column in (part.suspects, part.sources)]
 
     @cached_property
-    def background(self) -> list[Column]:
+    def background(self) -> list[Text]:
         """The sentences that word counts come from: the train split's, if there is one."""
         return self.columns("train" if self.has_train else self.split)[:2]
 
@@ -151,17 +188,22 @@ class Bench:
         found = self.dataset.retrieval.get(self.split)
         gold = found and [found.gold(query) for query in range(len(found.queries))]
         content = found and (found.queries.texts, found.corpus.texts, gold)
-        grade = self.options.positive_from
+        grade, name = self.options.positive_from, Path(self.dataset.name).resolve().name
         return {
             "quasiphrase": __version__,
             "python": platform.python_version(),
             **{name: metadata.version(name) for name in ("numpy", "scikit-learn", "torch")},
-            "dataset": f"{Path(self.dataset.name).resolve().name} {digest(pairs, content)[:12]}",
+            "dataset": f"{name} {fingerprint(pairs, content)[:12]}",
             "split": self.split if self.dataset.divided else "all",
             "languages": "-".join(self.languages),
             "seed": str(self.options.seed),
             **({} if grade is None else {"positive-from": f"{grade:g}"}),
         }
+
+    def _text(
+        self, ids: Sequence[str], texts: Sequence[str], language: str, role: Role = "sentence"
+    ) -> Text:
+        return Text.of_records(ids, texts, language, self.analyser.analyse, role)
 
     @cached_property
     def _unleaked(self) -> Sequence[Pair]:

@@ -98,7 +98,7 @@ def _uncorrected(
 
     for part in slices:
         key = ("draws", part.measure, part.seed, part.gold, list(part.values.values()))
-        draws = dict(zip(part.values, bench.store.array(key, partial(resample, part)), strict=True))
+        draws = dict(zip(part.values, bench.cached(key, partial(resample, part)), strict=True))
         for variant, own in draws.items():
             try:
                 found = paired_difference(own, draws[reference])

@@ -7,7 +7,6 @@ import numpy as np
 
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.material import listed_pairs
 from quasiphrase.hybrid.study.metrics.pairs import UndefinedMetricError
 from quasiphrase.hybrid.study.outcomes import Evaluation, Heatmaps, Outcome
 from quasiphrase.hybrid.study.statistics import describe
@@ -17,6 +16,7 @@ from quasiphrase.hybrid.study.tasks.classification import classification
 from quasiphrase.hybrid.study.tasks.correlation import correlation
 from quasiphrase.hybrid.study.tasks.identification import identification
 from quasiphrase.hybrid.study.tasks.retrieval import retrieval
+from quasiphrase.hybrid.training.material import listed_pairs
 
 TASKS = MappingProxyType(
     {

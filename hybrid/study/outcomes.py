@@ -7,8 +7,9 @@ from typing import NamedTuple
 from numpy.typing import NDArray
 
 from quasiphrase.data.datasets.types import RetrievalSet
-from quasiphrase.hybrid.study.material import Column, IndexPairs, Material
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 Metrics = dict[str, float | None]
 """None where a measure has no value. A slice follows its measure: ``hit@10/grade=3.5``."""
@@ -59,7 +60,7 @@ class Evaluation:
     notes: Sequence[str] = ()
     heatmaps: Heatmaps | None = field(default=None, repr=False)
     retrieval: RetrievalSet | None = field(default=None, repr=False)
-    sentences: Sequence[Column] = field(default=(), repr=False)
+    sentences: Sequence[Text] = field(default=(), repr=False)
 
     def metrics(self) -> dict[str, Metrics]:
         """Return each system's figures over all tasks."""

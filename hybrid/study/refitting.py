@@ -8,21 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.data.fingerprint import fingerprint
+from quasiphrase.hybrid.core.batch import Batch
+from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.search.channels import CHANNELS
-from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.examples import are_answers, cells, pair_signals, pair_targets
+from quasiphrase.hybrid.signals import registry
+from quasiphrase.hybrid.study.bench import Arrays, Bench
 from quasiphrase.hybrid.study.folds import Folds
-from quasiphrase.hybrid.study.material import IndexPairs
-from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics.pairs import (
     Floats,
     UndefinedMetricError,
     expected_best_threshold,
 )
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
-from quasiphrase.hybrid.study.store import Arrays, digest
 from quasiphrase.hybrid.study.systems.interface import rankings_of
+from quasiphrase.hybrid.training.examples import (
+    TrainingSet,
+    are_answers,
+    cells,
+    pair_signals,
+    pair_targets,
+)
+from quasiphrase.hybrid.training.material import IndexPairs
 
 if TYPE_CHECKING:
     from quasiphrase.hybrid.scoring.ranker import Ranker
@@ -31,7 +38,7 @@ if TYPE_CHECKING:
 class PairProblem:
     """Judged pairs with their signals, which are measured once for every variant."""
 
-    def __init__(self, bench: Bench, meter: Meter, folds: Folds, by_label: bool) -> None:
+    def __init__(self, bench: Bench, scorer: Scorer, folds: Folds, by_label: bool) -> None:
         pairs = [pair for split in folds.splits for pair in bench.pairs(split)]
         self._bench, self._folds, self._by_label = bench, folds, by_label
         self._targets = (
@@ -39,18 +46,18 @@ class PairProblem:
         )
         if np.isnan(self._targets).any():
             raise UndefinedMetricError("the train split lacks the gold column of the test split.")
-        self.table = pair_signals(bench, meter, folds.splits)
+        self.table = pair_signals(scorer, [bench.table(split) for split in folds.splits])
 
     def predict(self, signals: Sequence[str]) -> Arrays:
         """Return the reported pairs' ``scores`` and, when fitted on labels, ``decisions``."""
         key = ("refitted", self._stamp, self._by_label, signals)
-        return self._bench.store.arrays(key, partial(self._predict, self.table.select(signals)))
+        return self._bench.cached(key, partial(self._predict, self.table.select(signals)))
 
     @cached_property
     def _stamp(self) -> str:
-        return digest(self.table.names, self.table.values, self._targets, self._folds.fold)
+        return fingerprint(self.table.names, self.table.values, self._targets, self._folds.fold)
 
-    def _predict(self, table: SignalTable) -> Arrays:
+    def _predict(self, table: Batch) -> Arrays:
         folds = self._folds.held_out
         logits = np.array([_fit(table, self._targets, ~held).logits(table) for held in folds])
         scores, decisions = np.zeros(len(self._targets)), np.zeros(len(self._targets), bool)
@@ -67,19 +74,19 @@ class RetrievalProblem:
     """Queries with every variant's candidates. A pair on several lists is measured once."""
 
     def __init__(
-        self, bench: Bench, meter: Meter, folds: Folds, variants: Sequence[Sequence[str]]
+        self, bench: Bench, scorer: Scorer, folds: Folds, variants: Sequence[Sequence[str]]
     ) -> None:
-        self._bench, self._meter, self._folds = bench, meter, folds
+        self._bench, self._scorer, self._folds = bench, scorer, folds
         self._measured = {split: self._measure(split, variants) for split in folds.splits}
         gold = [bench.dataset.retrieval[split].answers for split in folds.splits]
         measured = [(known, table.values) for known, table in self._measured.values()]
-        self._stamp = digest(measured, gold, folds.fold)
+        self._stamp = fingerprint(measured, gold, folds.fold)
 
     def rank(self, signals: Sequence[str]) -> list[Ranking]:
         """Return a ranking for each reported query that has an answer."""
         lists = [self._candidates(split, signals) for split in self._folds.splits]
         key = ("reranked", self._stamp, signals, lists)
-        scores = self._bench.store.array(key, partial(self._predict, lists, signals))
+        scores = self._bench.cached(key, partial(self._predict, lists, signals))
         return rankings_of(
             lists[-1], scores, self._bench.dataset.retrieval[self._bench.split].judged
         )
@@ -87,18 +94,16 @@ class RetrievalProblem:
     def _candidates(self, split: str, signals: Sequence[str]) -> IndexPairs:
         texts, judged = self._bench.texts(split), self._bench.dataset.retrieval[split].judged
         if channels := own_channels(signals):
-            return self._meter.shortlist(texts, judged, channels)
+            return texts.listed(self._scorer, judged, registry.select(channels))
         return texts.candidates(judged)
 
-    def _measure(
-        self, split: str, variants: Sequence[Sequence[str]]
-    ) -> tuple[NDArray, SignalTable]:
+    def _measure(self, split: str, variants: Sequence[Sequence[str]]) -> tuple[NDArray, Batch]:
         found = self._bench.dataset.retrieval[split]
         every = np.concatenate([cells(found, self._candidates(split, own)) for own in variants])
         known = np.unique(every)
         pairs = np.column_stack(np.divmod(known, len(found.corpus)))
         wanted = sorted({signal for own in variants for signal in own})
-        return known, self._meter.measure(self._bench.texts(split), pairs, wanted)
+        return known, self._bench.texts(split).measure(self._scorer, pairs, registry.select(wanted))
 
     def _predict(self, lists: Sequence[IndexPairs], signals: Sequence[str]) -> Floats:
         parts, first = [], 0
@@ -109,11 +114,11 @@ class RetrievalProblem:
             parts.append((item, are_answers(found, pairs).astype(float), values))
             first += len(found.judged)
         item, targets, values = map(np.concatenate, zip(*parts, strict=True))
-        table, scores = SignalTable(tuple(signals), values), np.zeros(len(item))
+        table, scores = Batch("search", tuple(signals), values), np.zeros(len(item))
         for held in (fold[item] for fold in self._folds.held_out):
             # A shortlist that finds no answer to learn from leaves its candidates tied.
             if len(np.unique(targets[~held])) > 1:
-                scores[held] = _fit(table, targets, ~held, item).logits(_rows(table, held))
+                scores[held] = _fit(table, targets, ~held, item).logits(table.take(held))
         return scores[self._folds.reported[item]]
 
 
@@ -133,18 +138,13 @@ def _on_one_scale(logits: Floats) -> Floats:
 
 
 def _fit(
-    table: SignalTable,
+    table: Batch,
     targets: Floats,
     rows: NDArray[np.bool_],
     queries: NDArray | None = None,
 ) -> "Ranker":
-    from quasiphrase.hybrid.training.curves import TrainingSet, fit_ranker
+    from quasiphrase.hybrid.training.curves import fit_ranker
 
     if len(np.unique(targets[rows])) < 2:
         raise UndefinedMetricError("the pairs to fit on all have the same gold value.")
-    groups = None if queries is None else queries[rows]
-    return fit_ranker([TrainingSet(_rows(table, rows), targets[rows], groups)])
-
-
-def _rows(table: SignalTable, rows: NDArray[np.bool_]) -> SignalTable:
-    return SignalTable(table.names, table.values[rows])
+    return fit_ranker([TrainingSet(table, targets, queries).take(rows)])

@@ -1,7 +1,7 @@
 """Fits the ranker's curves on graded pairs and on ranked candidates, and calibrates it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,12 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.hybrid.core.batch import Batch, Floats
 from quasiphrase.hybrid.scoring.ranker import LARGEST_TERM, Curve, Ranker
 from quasiphrase.hybrid.signals.registry import describe
+from quasiphrase.hybrid.training.examples import TrainingSet
 from quasiphrase.hybrid.training.losses import GradedLoss, RankingLoss
 
-Floats = NDArray[np.float64]
 KNOT_SHARES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 1.0)
 CONFLICT_SHARES = (0.0, 0.2, 0.4, 0.6, 0.8, 0.92, 1.0)
 BENDING_COST = 1.0
@@ -25,20 +25,6 @@ SCALE_COST = 0.01
 LEAST_RISE = 0.004
 """Keeps a curve from being flat, so that its signal can rank when chosen alone."""
 MOST_STEPS = 250
-
-
-@dataclass(frozen=True)
-class TrainingSet:
-    """Measured pairs from one dataset."""
-
-    table: SignalTable
-    targets: Floats
-    """From 0, unrelated, to 1."""
-    queries: NDArray[np.int64] | None = None
-    """For a search, each row's query: rows are then ranked within their query."""
-    weight: float = 1.0
-    calibrates: bool = True
-    """False for a set whose negatives were made to mislead, and so are too common."""
 
 
 class _Ramps:
@@ -61,7 +47,7 @@ class _Ramps:
         self.size = max(0, len(self.knots) - 1)
         self._centre = self._raw(values).mean(axis=0) if self.size and not is_conflict else 0.0
 
-    def basis(self, table: SignalTable) -> NDArray[np.float32]:
+    def basis(self, table: Batch) -> NDArray[np.float32]:
         return np.nan_to_num(self._raw(table.column(self.name)) - self._centre).astype(np.float32)
 
     def curve(self, rises: Floats) -> Curve:
@@ -89,7 +75,7 @@ def fit_ranker(sets: Sequence[TrainingSet], notes: Mapping[str, Any] | None = No
     Grading one pair and picking it out of thousands call for different curves. Given both kinds
     of set, pairs alone get curves from the pair sets, and searches from all the sets.
     """
-    pairs = [one for one in sets if one.queries is None]
+    pairs = [one for one in sets if one.table.mode == "pair"]
     if not pairs or len(pairs) == len(sets):
         return replace(fit_curves(sets), notes=notes or {})
     return replace(fit_curves(pairs), search=fit_curves(sets), notes=notes or {})
@@ -183,6 +169,6 @@ def _calibrate(sets: Sequence[TrainingSet], sums: Sequence[Floats]) -> tuple[flo
 def _covariance(curves: Mapping[str, Curve], sets: Sequence[TrainingSet]) -> tuple[Any, ...]:
     """Return the terms' second moments, each set counting alike, and missing terms as 0."""
     plain = Ranker(0.0, curves, tuple(map(tuple, np.zeros((len(curves), len(curves))))))
-    terms = [plain.terms(one.table)[1].values for one in sets]
+    terms = [plain.terms(one.table).values for one in sets]
     moments = np.mean([own.T @ own / len(own) for own in terms], axis=0)
     return tuple(map(tuple, moments.round(6).tolist()))

@@ -2,9 +2,8 @@
 
 import random
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +11,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from quasiphrase.data.analysis import Analysis
-from quasiphrase.hybrid.core.comparison import WordLink
-from quasiphrase.hybrid.links.candidates import Candidates, Cell
+from quasiphrase.data.model import WordCosines
+from quasiphrase.hybrid.links.candidates import Candidates
 from quasiphrase.hybrid.links.choice import choose
 from quasiphrase.hybrid.links.linker import Linker
 from quasiphrase.hybrid.links.model import LinkModel, Round
 from quasiphrase.hybrid.links.words import Floats
+from quasiphrase.hybrid.training.alignments import AlignedPair, Tally
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 ROUNDS = 2
@@ -25,83 +25,17 @@ HIDDEN_UNITS = 48
 EPOCHS = 14
 PENALTY = 0.02
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
-MIN_SCORED_LENGTH = 4
 _ALTERED_SHARE = 0.25
 _NOUNS = ("NOUN", "PROPN")
 
 
-@dataclass(frozen=True)
-class AlignedPair:
-    """Two sentences and their gold links, which count the words between spaces, not our tokens."""
-
-    suspect: Analysis
-    source: Analysis
-    sure: frozenset[Cell]
-    possible: frozenset[Cell]
-    suspect_words: tuple[int, ...]
-    """The word that each token lies in."""
-    source_words: tuple[int, ...]
-
-    @classmethod
-    def of(
-        cls,
-        suspect: Analysis,
-        source: Analysis,
-        sure: Iterable[Sequence[int]],
-        possible: Iterable[Sequence[int]] = (),
-    ) -> Self:
-        """Return the pair with these links."""
-        words = [tuple(a.text.count(" ", 0, t.start) for t in a.tokens) for a in (suspect, source)]
-        cells = [frozenset((i, j) for i, j in links) for links in (sure, possible)]
-        return cls(suspect, source, cells[0], cells[1], words[0], words[1])
-
-    def between_words(self, links: Iterable[WordLink]) -> set[Cell]:
-        """Return our links as the gold counts them."""
-        return {(self.suspect_words[k.suspect], self.source_words[k.source]) for k in links}
-
-
-@dataclass
-class Tally:
-    """Counts of links between words that are long enough to be scored."""
-
-    right: int = 0
-    made: int = 0
-    wanted: int = 0
-
-    def add(self, pair: AlignedPair, links: set[Cell]) -> None:
-        """Count one pair's links. Those that are merely possible count neither way."""
-        first, second = pair.suspect.text.split(" "), pair.source.text.split(" ")
-        made, wanted = (
-            {(i, j) for i, j in cells if min(len(first[i]), len(second[j])) >= MIN_SCORED_LENGTH}
-            for cells in (links - pair.possible, pair.sure)
-        )
-        self.right += len(made & wanted)
-        self.made += len(made)
-        self.wanted += len(wanted)
-
-    @property
-    def precision(self) -> float:
-        """The share of our links that are sure."""
-        return self.right / max(self.made, 1)
-
-    @property
-    def recall(self) -> float:
-        """The share of the sure links that we made."""
-        return self.right / max(self.wanted, 1)
-
-    @property
-    def f1(self) -> float:
-        """The harmonic mean of the two."""
-        return 2 * self.right / max(self.made + self.wanted, 1)
-
-
 def fit_link_model(
-    train: Sequence[AlignedPair], dev: Sequence[AlignedPair], lexicon: Lexicon, seed: int = 0
+    train: Sequence[AlignedPair], dev: Sequence[AlignedPair], scale: WordCosines, seed: int = 0
 ) -> LinkModel:
     """Fit the coefficients on *train*, and choose the threshold on *dev*."""
-    linker = Linker(lexicon, LinkModel((), 0.5))
+    linker = Linker(Lexicon(), LinkModel((), 0.5), scale)
     pairs = [*train, *_altered(train, random.Random(seed))]
-    grids = [linker.candidates(pair.suspect, pair.source) for pair in pairs]
+    grids = [linker.candidates(*pair.profiles()) for pair in pairs]
     labels = np.concatenate([_labels(*each) for each in zip(pairs, grids, strict=True)])
     own = evidence = [grid.own_evidence() for grid in grids]
     rounds = [_fit_round(own, labels, seed)]
@@ -142,7 +76,7 @@ def _fit_round(evidence: Sequence[Floats], labels: NDArray[np.int8], seed: int) 
 def _best_threshold(model: LinkModel, linker: Linker, dev: Sequence[AlignedPair]) -> float:
     tallies = {threshold: Tally() for threshold in THRESHOLDS}
     for pair in dev:
-        grid = linker.candidates(pair.suspect, pair.source)
+        grid = linker.candidates(*pair.profiles())
         chances = model.chances(grid)
         for threshold, tally in tallies.items():
             tally.add(pair, pair.between_words(choose(grid, chances, threshold, linker.relate)))

@@ -1,6 +1,5 @@
 """Graphs from one of amrlib's sequence-to-sequence models."""
 
-import hashlib
 import json
 import logging
 import re
@@ -12,15 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from quasiphrase.data.analysis import Utterance
+from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.errors import ResourceError
 from quasiphrase.parsers.amr.external import Answer, read_answer
-from quasiphrase.parsers.analysis.settings import resolve_device
+from quasiphrase.parsers.models.devices import resolve_device
 
 # amrlib imports whatever module a folder names, and its other kinds of model are pickles.
 _MODULES = (".parse_xfm.inference", ".parse_t5.inference")
 _OPTIONS = ("batch_size", "num_beams", "tok_name_or_path")
 _TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
-_SAMPLED_BYTES = 1 << 20
 _PIECE = re.compile(r'"[^"]*"|[()]|[^\s()]+')
 
 
@@ -37,14 +36,8 @@ class AmrlibGraphs:
 
     @cached_property
     def signature(self) -> str:
-        """Names the model by the start and end of each file, as the weights may be gigabytes."""
-        digest = hashlib.sha256()
-        for path in sorted(filter(Path.is_file, self._folder.iterdir())):
-            with path.open("rb") as file:
-                digest.update(file.read(_SAMPLED_BYTES))
-                file.seek(max(path.stat().st_size - _SAMPLED_BYTES, 0))
-                digest.update(file.read())
-        return f"amrlib {self._folder.resolve().name} {digest.hexdigest()[:12]}"
+        """Names the model by its content."""
+        return f"amrlib {fingerprint(self._folder)[:12]}"
 
     def answers(self, utterances: Sequence[Utterance]) -> list[Answer]:
         """Return one answer a sentence, with any repair that amrlib made recorded."""

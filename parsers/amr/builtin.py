@@ -1,14 +1,14 @@
 """Our own parser: small enough to read whole books on a laptop."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from importlib import resources
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from quasiphrase.data.analysis import Parse
+from quasiphrase.data.fingerprint import file_sha256
+from quasiphrase.errors import InputError
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.parsers.amr.interface import ParserInput
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
@@ -20,22 +20,17 @@ if TYPE_CHECKING:
 SUFFIX = ".safetensors"
 
 
-def shipped_weights() -> Path:
-    """Return the file of the parser that ships."""
-    return Path(str(resources.files(__package__) / "assets" / f"parser{SUFFIX}"))
-
-
 class BuiltinParser:
-    """Parses with the shipped weights, or with a file from `quasiphrase train-parser`."""
+    """Parses with a bundle's weights, or with a file from `quasiphrase train-parser`."""
 
-    def __init__(self, path: Path | None = None, lexicon: Callable[[], Lexicon] = Lexicon) -> None:
-        """*lexicon* is called only when there is something to parse."""
-        self._path, self._lexicon = path or shipped_weights(), lexicon
+    def __init__(self, path: Path, encoder: str, lexicon: Callable[[], Lexicon] = Lexicon) -> None:
+        """*encoder* is the identity of that in use. *lexicon* is called only to parse."""
+        self._path, self._encoder, self._lexicon = path, encoder, lexicon
 
     @cached_property
     def signature(self) -> str:
         """Names the weights by their checksum."""
-        return f"quasiphrase {hashlib.sha256(self._path.read_bytes()).hexdigest()[:12]}"
+        return f"quasiphrase {file_sha256(self._path)[:12]}"
 
     def parse(self, sentences: Sequence[ParserInput]) -> list[Parse]:
         """Return one result a sentence, in order."""
@@ -59,6 +54,12 @@ class BuiltinParser:
         from quasiphrase.parsers.amr.words import WordReader
 
         model = Model.load(self._path)
+        if model.encoder != self._encoder:
+            raise InputError(
+                f"this parser reads the encoder {model.encoder}, and this run has {self._encoder}. "
+                "Give the --model that it was trained with.",
+                self._path,
+            )
         return WordReader(model.lists, self._lexicon()), Decoder(model.network, model.vocabulary)
 
 

@@ -17,7 +17,7 @@ class ParserInput:
     utterance: Utterance
     tokens: tuple[Token, ...]
     states: NDArray[np.floating]
-    """The default encoder's middle layers, one row a token."""
+    """The encoder's middle layers, one row a token."""
     word_vectors: NDArray[np.int8]
     """As in `Analysis`."""
 

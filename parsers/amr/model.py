@@ -16,6 +16,7 @@ from quasiphrase.errors import InputError
 from quasiphrase.parsers.amr.network import Network
 from quasiphrase.parsers.amr.vocabulary import Vocabulary
 from quasiphrase.parsers.amr.words import WordLists
+from quasiphrase.parsers.models.store import DEFAULT_ENCODER
 
 FORMAT = "quasiphrase-amr-parser"
 VERSION = 1
@@ -28,6 +29,8 @@ class Model:
     network: Network
     vocabulary: Vocabulary
     lists: WordLists
+    encoder: str
+    """The identity of the encoder whose states it reads."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -47,9 +50,9 @@ class Model:
         lists = WordLists(**tables["lists"], english_vectors=tensors.pop("english_vectors"))
         vocabulary = Vocabulary(**tables["vocabulary"])
         with torch.random.fork_rng(devices=[]):
-            network = Network(vocabulary)
+            network = Network(vocabulary, tensors["words.states.weight"].shape[1])
         network.load_state_dict({name: torch.tensor(array) for name, array in tensors.items()})
-        return cls(network, vocabulary, lists)
+        return cls(network, vocabulary, lists, header.get("encoder", DEFAULT_ENCODER))
 
     def save(self, path: Path) -> None:
         """Write it, with the weights at half precision."""
@@ -58,7 +61,10 @@ class Model:
         tensors["english_vectors"] = lists.pop("english_vectors")
         tables = json.dumps({"lists": lists, "vocabulary": _table(self.vocabulary)})
         tensors["tables"] = np.frombuffer(gzip.compress(tables.encode(), mtime=0), dtype=np.uint8)
-        write_bytes(path, save(tensors, {"format": FORMAT, "version": str(VERSION)}))
+        write_bytes(
+            path,
+            save(tensors, {"format": FORMAT, "version": str(VERSION), "encoder": self.encoder}),
+        )
 
 
 def _table(item: Any) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from quasiphrase.parsers.amr.features import Batch
 from quasiphrase.parsers.amr.universal import FARTHEST_KIN
 from quasiphrase.parsers.amr.vocabulary import CANDIDATE_TRAITS, MOST_NODES_A_WORD, Vocabulary
 
-STATE_WIDTH = 768
 WORD_WIDTH = 320
 NODE_WIDTH = 256
 SMALL = 64
@@ -57,9 +56,9 @@ class Context(nn.Module):
 class WordLayers(nn.Module):
     """Reads a sentence's words in context."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, state_width: int) -> None:
         super().__init__()
-        self.states = nn.Linear(STATE_WIDTH, WORD_WIDTH - 2 * SMALL)
+        self.states = nn.Linear(state_width, WORD_WIDTH - 2 * SMALL)
         self.states_norm = nn.LayerNorm(WORD_WIDTH - 2 * SMALL)
         self.words = _embedding(len(vocabulary.words), SMALL, 0.5)
         self.tags = nn.EmbeddingBag(len(vocabulary.tags), SMALL, mode="sum", padding_idx=0)
@@ -208,9 +207,9 @@ class EdgeScores:
 class Network(nn.Module):
     """The three stages, and the label vectors that the last two share."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, state_width: int) -> None:
         super().__init__()
-        self.words = WordLayers(vocabulary)
+        self.words = WordLayers(vocabulary, state_width)
         self.labels = LabelLayers(vocabulary)
         self.edges = EdgeLayers(vocabulary)
         self.concepts = _embedding(len(vocabulary.concepts), QUERY_WIDTH, 0.5)

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from quasiphrase.data.analysis import Parse, Utterance
-from quasiphrase.data.downloads import file_sha256
+from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.graphs.graph import Graph, Span
 from quasiphrase.graphs.penman_io import Entry, encode, read_graphs, variable_names
 from quasiphrase.parsers.amr.external import EMPTY_CONCEPT, Answer

@@ -1,195 +1,128 @@
-"""Analyses sentences: tokens, tree, vectors and meaning graph, from one encoder pass."""
+"""The one way to get analyses: each distinct sentence once, cached, here or on a cluster."""
 
-import gc
-import hashlib
-from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from functools import cached_property
-from importlib import metadata
-from pathlib import Path
-from typing import TYPE_CHECKING
+import random
+from collections import Counter
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing, nullcontext
 
-import numpy as np
-from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
+from quasiphrase.data.analysis import Analysis, Utterance
+from quasiphrase.data.document import Sentence
+from quasiphrase.data.progress import Advance, progress
+from quasiphrase.data.storage import codec
+from quasiphrase.data.storage.cache import Cache, cache_key
+from quasiphrase.parsers.analysis.cluster import Chunk, analyse_remotely
+from quasiphrase.parsers.analysis.models import Models
 
-from quasiphrase.cores import usable_cores
-from quasiphrase.data.analysis import Analysis, Parse, Token, Utterance
-from quasiphrase.parsers.amr import builtin
-from quasiphrase.parsers.amr.interface import Parser, ParserInput
-from quasiphrase.parsers.analysis.settings import AnalysisSettings, resolve_device
-from quasiphrase.parsers.encoders import default_words
-from quasiphrase.parsers.encoders.default import DefaultEncoder, Encoding
-from quasiphrase.parsers.lexicon.lexicon import Lexicon
-from quasiphrase.parsers.models import store as models
-from quasiphrase.parsers.syntax.tagger import Tagger
-
-if TYPE_CHECKING:
-    from quasiphrase.parsers.encoders.transformer import SentenceEncoder
-    from quasiphrase.parsers.syntax.conllu import TreeBank
-
-REVISION = 1
-"""Raise it when a change to the code changes analyses, so that cached ones are not reused."""
-STEP = 48
-Prepared = tuple[list[ParserInput], NDArray[np.float32]]
+# A chunk is the unit of saving, and so the most work that an interruption loses.
+CHUNK_SENTENCES = 256
+CHUNK_CHARACTERS = 48_000
+_LOOKUPS_AT_ONCE = 4096
 
 
 class Analyser:
-    """Owns the models, and loads each on first use."""
+    """Analyses sentences, and saves each chunk as it is done so that a stopped run resumes."""
 
     def __init__(
-        self, settings: AnalysisSettings | None = None, threads: int | None = None
+        self, models: Models | None = None, cache: bool | Cache = True, scheduler: str | None = None
     ) -> None:
-        self.settings = settings or AnalysisSettings()
-        self._threads = threads or usable_cores()
-        self._tagger = Tagger()
+        self.models = models or Models()
+        self.cache = Cache() if cache is True else cache or None
+        self.counts = {"analysed": 0, "cached": 0}
+        """Distinct sentences so far, by where their analysis came from."""
+        self._scheduler = scheduler
+        self.batch_size = CHUNK_SENTENCES * (256 if scheduler else 32)
+        """How many sentences of a long stream to ask for at once, to keep every worker busy."""
 
-    @cached_property
-    def versions(self) -> dict[str, str]:
-        """Everything that decides the analyses."""
-        trees = self.settings.conllu
-        projection = hashlib.sha256(default_words.shipped_bytes()).hexdigest()[:12]
-        return {
-            "analysis": str(REVISION),
-            "encoder": models.encoder_name(self.settings.encoder),
-            "precision": self.settings.precision if self._device == "cpu" else "fp32",
-            "word_vectors": f"{models.DEFAULT_ENCODER_REVISION[:12]}-{projection}",
-            "tagger": (
-                f"CoNLL-U {hashlib.sha256(Path(trees).read_bytes()).hexdigest()[:12]}"
-                if trees
-                else f"spaCy {metadata.version('spacy')}, models {models.TAGGER_VERSION}"
-            ),
-            "parser": self.parser.signature,
-        }
+    def analyse(
+        self, sentences: Sequence[Sentence], advance: Advance | None = None, graphs: bool = True
+    ) -> list[Analysis]:
+        """Return one analysis a sentence. A caller that shows its own progress passes *advance*.
 
-    @property
-    def signature(self) -> str:
-        """Changes whenever the analyses would. Loads no model."""
-        return "; ".join(f"{name}={value}" for name, value in self.versions.items())
+        Without *graphs*, the AMR parser is not run.
+        """
+        return self.analyse_utterances(self._utterances(sentences), advance, graphs)
 
-    @cached_property
-    def parser(self) -> Parser:
-        """The AMR parser in use."""
-        choice = self.settings.parser
-        if not choice or choice.endswith(builtin.SUFFIX):
-            return builtin.BuiltinParser(Path(choice) if choice else None, lambda: self.lexicon)
-        from quasiphrase.parsers.amr.choice import load_parser
+    def analyse_utterances(
+        self, utterances: Sequence[Utterance], advance: Advance | None = None, graphs: bool = True
+    ) -> list[Analysis]:
+        """Like `analyse`, for texts that are already clean."""
+        repeats = Counter(utterances)
+        known = self._recall(list(repeats), graphs=True)
+        if not graphs:
+            known |= self._recall([one for one in repeats if one not in known], graphs=False)
+        missing = [utterance for utterance in repeats if utterance not in known]
+        self.counts["cached"] += len(known)
+        waiting = sum(repeats[utterance] for utterance in missing)
+        if advance:
+            advance(len(utterances) - waiting)
+        elif missing:
+            self.fetch_models(utterance.language for utterance in missing)
+        display = nullcontext(advance) if advance else progress("Analysing sentences", waiting)
+        with display as count, closing(self._run(_chunks(missing), graphs)) as results:
+            for chunk, analyses in results:
+                new = dict(zip(chunk, analyses, strict=True))
+                if self.cache:
+                    self.cache.put({self._key(u, graphs): codec.encode(a) for u, a in new.items()})
+                known |= new
+                self.counts["analysed"] += len(chunk)
+                count(sum(repeats[utterance] for utterance in chunk))
+        return [known[utterance] for utterance in utterances]
 
-        return load_parser(choice, self.settings.device)
+    def fetch_models(self, languages: Iterable[str]) -> None:
+        """Download what will run on this machine."""
+        if not self._scheduler:
+            self.models.fetch(languages)
 
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        """The shipped WordNet, with the words that the parser has looked up."""
-        return Lexicon()
-
-    def analyse(self, utterances: Sequence[Utterance]) -> list[Analysis]:
-        """Return one analysis a sentence. None depends on the other sentences."""
-        [analyses] = self.analyse_chunks([utterances])
-        return analyses
-
-    def analyse_chunks(
-        self, chunks: Sequence[Sequence[Utterance]]
-    ) -> Generator[list[Analysis], None, None]:
-        """Yield each chunk's analyses, while other threads encode the later chunks."""
-        with self._encoder.start([one.text for chunk in chunks for one in chunk]) as encodings:
-            for chunk in chunks:
-                yield [one for step in self._steps(chunk, encodings) for one in self._finish(*step)]
-
-    def prepare(self, utterances: Sequence[Utterance]) -> Prepared:
-        """Return what a parser reads, and the default encoder's sentence vectors."""
-        with self._encoder.start([utterance.text for utterance in utterances]) as encodings:
-            inputs, vectors = zip(*self._steps(utterances, encodings), strict=True)
-        return [item for step in inputs for item in step], np.concatenate(vectors)
-
-    def unload(self) -> None:
-        """Free the models' memory. They load again when next needed."""
-        self._tagger = Tagger()
-        for name in ("_encoder", "_other_encoder", "parser"):
-            vars(self).pop(name, None)
-        gc.collect()
-
-    def _steps(
-        self, utterances: Sequence[Utterance], encodings: Iterator[Encoding]
-    ) -> Iterator[Prepared]:
-        """Tag a few sentences at a time, and join them with their encodings."""
-        for first in range(0, len(utterances), STEP):
-            step = utterances[first : first + STEP]
-            inputs, vectors = [], []
-            with self._one_thread():
-                for utterance, tokens in zip(step, self._tokens(step), strict=True):
-                    encoding = next(encodings)
-                    words = encoding.words([(token.start, token.end) for token in tokens])
-                    reduced = self._projection.reduce(words.meaning)
-                    inputs.append(ParserInput(utterance, tokens, words.parser_input, reduced))
-                    vectors.append(encoding.vector)
-            yield inputs, np.array(vectors)
-
-    def _finish(self, inputs: list[ParserInput], vectors: NDArray[np.float32]) -> list[Analysis]:
-        if self._other_encoder:
-            vectors = self._other_encoder.encode([item.utterance.text for item in inputs])
+    def _utterances(self, sentences: Sequence[Sentence]) -> list[Utterance]:
+        if not (self.models.settings.parser or self.models.settings.conllu):
+            return [Utterance(sentence.clean, sentence.language) for sentence in sentences]
+        # A parse made elsewhere may be filed under the id of a record that is one sentence.
+        divided = {sentence.document for sentence in sentences if sentence.position}
         return [
-            Analysis(
-                *item.utterance[:2],
-                item.tokens,
-                vector.astype(np.float16),
-                item.word_vectors,
-                parse,
+            Utterance(
+                one.clean,
+                one.language,
+                None if one.document in divided else one.document,
+                one.printed,
             )
-            for item, vector, parse in zip(inputs, vectors, self._parse(inputs), strict=True)
+            for one in sentences
         ]
 
-    def _parse(self, inputs: Sequence[ParserInput]) -> list[Parse]:
-        with (
-            self._one_thread() if isinstance(self.parser, builtin.BuiltinParser) else nullcontext()
-        ):
-            return self.parser.parse(inputs)
+    def _key(self, utterance: Utterance, graphs: bool) -> bytes:
+        return cache_key("analysis", self.models.fingerprint, utterance, graphs)
 
-    def _one_thread(self) -> AbstractContextManager[object]:
-        """The 8-bit encoder's threads fill the cores; more threads would only collide with them."""
-        if self.versions["precision"] != "int8":
-            return nullcontext()
-        return self._thread_pools.limit(limits=1)
+    def _recall(self, utterances: Sequence[Utterance], graphs: bool) -> dict[Utterance, Analysis]:
+        known: dict[Utterance, Analysis] = {}
+        if not self.cache:
+            return known
+        with codec.collector_paused():
+            for first in range(0, len(utterances), _LOOKUPS_AT_ONCE):
+                part = utterances[first : first + _LOOKUPS_AT_ONCE]
+                keys = {self._key(one, graphs): one for one in part}
+                for key, value in self.cache.get(keys).items():
+                    known[keys[key]] = codec.decode(value)
+        return known
 
-    @cached_property
-    def _thread_pools(self) -> ThreadpoolController:
-        import torch  # noqa: F401  Its thread pool must be loaded to be found.
+    def _run(
+        self, chunks: Sequence[Chunk], graphs: bool
+    ) -> Generator[tuple[Chunk, list[Analysis]], None, None]:
+        if chunks and self._scheduler:
+            yield from analyse_remotely(self._scheduler, self.models, chunks, graphs)
+        elif chunks:
+            with closing(self.models.analyse_chunks(chunks, graphs)) as results:
+                yield from zip(chunks, results, strict=True)
 
-        return ThreadpoolController()
 
-    def _tokens(self, utterances: Sequence[Utterance]) -> list[tuple[Token, ...]]:
-        if self._treebank:
-            return [self._treebank.tokens(utterance) for utterance in utterances]
-        texts = defaultdict(list)
-        for utterance in utterances:
-            texts[utterance.language].append(utterance.text)
-        tagged = {language: iter(self._tagger.tag(texts[language], language)) for language in texts}
-        return [next(tagged[utterance.language]) for utterance in utterances]
-
-    @cached_property
-    def _device(self) -> str:
-        return resolve_device(self.settings.device)
-
-    @cached_property
-    def _encoder(self) -> DefaultEncoder:
-        return DefaultEncoder(self.settings.precision, self._device, self._threads)
-
-    @cached_property
-    def _projection(self) -> default_words.WordProjection:
-        return default_words.WordProjection.shipped()
-
-    @cached_property
-    def _other_encoder(self) -> "SentenceEncoder | None":
-        if models.encoder_name(self.settings.encoder) == models.DEFAULT_ENCODER:
-            return None
-        from quasiphrase.parsers.encoders.transformer import SentenceEncoder
-
-        return SentenceEncoder(models.encoder_folder(self.settings.encoder), self._device)
-
-    @cached_property
-    def _treebank(self) -> "TreeBank | None":
-        if not self.settings.conllu:
-            return None
-        from quasiphrase.parsers.syntax.conllu import TreeBank
-
-        return TreeBank(Path(self.settings.conllu))
+def _chunks(utterances: Sequence[Utterance]) -> Sequence[Chunk]:
+    """Group sentences of one language and like length, which the models batch without waste."""
+    chunks: list[list[Utterance]] = []
+    characters = 0
+    for utterance in sorted(utterances, key=lambda one: (one.language, len(one.text))):
+        if not chunks or len(chunks[-1]) == CHUNK_SENTENCES or characters > CHUNK_CHARACTERS:
+            chunks.append([])
+            characters = 0
+        chunks[-1].append(utterance)
+        characters += len(utterance.text)
+    # Mixing short with long keeps the estimate of the time left honest.
+    random.Random(0).shuffle(chunks)
+    return chunks

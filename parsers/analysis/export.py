@@ -13,7 +13,7 @@ from quasiphrase.parsers.sentences.corpus import detect_language, sentence_from_
 from quasiphrase.parsers.syntax.filing import loose_form
 
 _SAMPLED_TEXTS = 200
-_BROKEN_WORD = re.compile(r"\w[-‐¬][ \t]*\n|\xad")
+_BROKEN_WORD = re.compile(r"\w[-‐¬=⸗⹀゠][ \t]*\n|\xad")
 _TABLE_SUFFIXES = frozenset({".tsv", ".csv", ".xlsx", ".jsonl"})
 
 
@@ -27,11 +27,10 @@ def sentence_ids(sentences: Sequence[Sentence]) -> list[str]:
 
 
 def exported_text(sentence: Sentence) -> str:
-    """Return a sentence on one line: as written, unless cleaning changed its words."""
-    if _BROKEN_WORD.search(sentence.text) or loose_form(sentence.text) != loose_form(
-        sentence.clean
-    ):
-        return sentence.clean
+    """Return a sentence on one line: as written, less its note markers and broken words."""
+    plain = sentence.printed or sentence.clean
+    if _BROKEN_WORD.search(sentence.text) or loose_form(sentence.text) != loose_form(plain):
+        return plain
     return " ".join(sentence.text.split())
 
 

@@ -39,7 +39,7 @@ def _is_cross_encoder(folder: Path) -> bool:
 
 
 class FullPrecisionNetwork:
-    """The default encoder's layers in fp32."""
+    """An encoder's layers in fp32."""
 
     def __init__(self, folder: Path, layer_mixes: Sequence[Sequence[int]], device: str) -> None:
         self._model = load_model(folder, device)[0].auto_model
@@ -74,6 +74,16 @@ class SentenceEncoder:
     def __init__(self, folder: Path, device: str = "cpu") -> None:
         self._model = load_model(folder, device)
         self.prompts = choose_prompts(folder, self._model.prompts, self._model.default_prompt_name)
+
+    @property
+    def layers(self) -> int:
+        """How deep its transformer is."""
+        return self._model[0].auto_model.config.num_hidden_layers
+
+    @property
+    def window(self) -> int:
+        """The most word pieces that it reads at once."""
+        return self._model.max_seq_length
 
     def encode(self, texts: Sequence[str], role: Role = "sentence") -> Floats:
         """Return unit vectors. A text past the model's window gets the mean of its parts."""

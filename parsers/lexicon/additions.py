@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from quasiphrase.data.atomic import atomic_folder, atomic_path, lock_for
+from quasiphrase.data.atomic import lock_for
 from quasiphrase.data.downloads import DownloadError, download, verify
+from quasiphrase.data.outputs import Output
 from quasiphrase.errors import InputError, ResourceError
 from quasiphrase.parsers.lexicon.conceptnet import ConceptNet
 from quasiphrase.parsers.lexicon.conceptnet_compiler import compile_conceptnet
@@ -27,17 +28,20 @@ def add_wordnet(source: Path) -> str:
     # nltk takes a second to import.
     from quasiphrase.parsers.lexicon.wordnet_compiler import compile_wordnet
 
-    with lock_for(own_wordnet()), atomic_folder(own_wordnet()) as staging:
+    output = Output(own_wordnet(), "resources add", [source], is_folder=True)
+    with lock_for(own_wordnet()), output.writing() as staging:
+        staging.mkdir()
         return compile_wordnet(source, staging, fallback=shipped_wordnet()).source
 
 
 def add_conceptnet(source: str | Path = CONCEPTNET_URL, sha256: str | None = None) -> str:
     """Compile a dump, given as a file or a web address, for all later runs. Return its version."""
     target = own_conceptnet()
+    output = Output(target, "resources add", [source])
     with lock_for(target), _emptied(target.with_name(".conceptnet.scratch")) as scratch:
         table = scratch / target.name
         compile_conceptnet(_fetched(str(source), scratch, sha256), table, Lexicon().languages)
-        with atomic_path(target) as partial:
+        with output.writing() as partial:
             table.replace(partial)
     with closing(ConceptNet(target)) as added:
         return added.version

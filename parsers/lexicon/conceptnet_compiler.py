@@ -12,7 +12,7 @@ from functools import partial
 from io import BufferedReader
 from pathlib import Path
 
-from quasiphrase.data.downloads import file_sha256
+from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.data.progress import Advance, progress
 from quasiphrase.errors import InputError, ResourceError
 from quasiphrase.parsers.lexicon.base_forms import fold

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from quasiphrase.data.analysis import Token
-from quasiphrase.data.downloads import file_sha256
+from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.data.home import home
 from quasiphrase.parsers.lexicon.base_forms import fold
 from quasiphrase.parsers.lexicon.conceptnet import ConceptNet

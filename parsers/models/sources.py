@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from quasiphrase.data.downloads import DownloadError, download, file_sha256
+from quasiphrase.data.downloads import DownloadError, download
+from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.errors import ResourceError
 
 # Settings, vocabularies and safetensors: never pickled weights or code, which loading would run.

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import MappingProxyType
 
 from quasiphrase.data.atomic import atomic_folder, lock_for
-from quasiphrase.data.downloads import DownloadError, file_sha256, verify
+from quasiphrase.data.downloads import DownloadError, verify
+from quasiphrase.data.fingerprint import file_sha256, fingerprint
 from quasiphrase.data.home import home
 from quasiphrase.data.outputs import Output
 from quasiphrase.errors import ConfigError, ResourceError
@@ -22,7 +23,7 @@ from quasiphrase.parsers.models.sources import (
 )
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-DEFAULT_ENCODER_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+DEFAULT_ENCODER_COMMIT = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 # The parser was trained on the output of exactly these files.
 _DEFAULT_ENCODER_SHA256 = MappingProxyType(
     {
@@ -94,6 +95,13 @@ def encoder_identity(name: str) -> str:
     if checksums == [_DEFAULT_ENCODER_SHA256["model.safetensors"]]:
         return DEFAULT_ENCODER
     return "weights " + hashlib.sha256(" ".join(checksums).encode()).hexdigest()[:16]
+
+
+def encoder_content(name: str) -> str:
+    """Return a checksum of all of an encoder's files: its pooling and prompts count too."""
+    name = encoder_name(name)
+    # The default is held to its checksums when it is installed.
+    return DEFAULT_ENCODER_COMMIT if name == DEFAULT_ENCODER else fingerprint(encoder_folder(name))
 
 
 def encoder_folder(name: str = DEFAULT_ENCODER) -> Path:
@@ -184,7 +192,7 @@ def _fetcher(model: Model) -> Callable[[Path], None]:
 def _source(encoder: Model) -> tuple[str, str | None, Mapping[str, str]]:
     """Return the name, revision and checksums."""
     if encoder.name == DEFAULT_ENCODER:
-        return encoder.name, DEFAULT_ENCODER_REVISION, _DEFAULT_ENCODER_SHA256
+        return encoder.name, DEFAULT_ENCODER_COMMIT, _DEFAULT_ENCODER_SHA256
     return encoder.name, None, {}
 
 

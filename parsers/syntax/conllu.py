@@ -47,10 +47,7 @@ class TreeBank:
         """Return a sentence's tokens, or raise `InputError` if the file lacks it."""
         tree, text = self._trees.find(utterance), utterance.text
         spans = locate(tree.written, text)
-        agreeing = sum(
-            span is not None and loose_form(text[span[0] : span[1]]) == loose_form(token)
-            for token, span in zip(tree.written, spans, strict=True)
-        )
+        agreeing = max(_agreeing(tree.written, one) for one in {text, utterance.printed or text})
         if agreeing < _MIN_LOCATED * len(spans):
             problem = f'the words of this tree are not those of its sentence, "{text}"'
             raise InputError(problem, self._path, tree.line)
@@ -59,6 +56,13 @@ class TreeBank:
             start, end = spans[place] or (end, end)
             tokens.append(word._replace(start=start, end=end))
         return tuple(tokens)
+
+
+def _agreeing(words: Sequence[str], text: str) -> int:
+    return sum(
+        span is not None and loose_form(text[span[0] : span[1]]) == loose_form(word)
+        for word, span in zip(words, locate(words, text), strict=True)
+    )
 
 
 def _read(path: Path) -> Iterator[_Tree]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 from textwrap import shorten
 from typing import Generic, TypeVar
@@ -60,18 +60,19 @@ class Filing(Generic[Item]):
     def find(self, utterance: Utterance) -> Item:
         """Return a sentence's item, or raise `InputError`."""
         named = self._by_id.get(utterance.id or "", [])
+        spellings = list(filter(None, (utterance.printed, utterance.text)))
         # Short ids coincide, so an id under which another sentence is filed is the last resort.
         for text, item in named:
-            if loose_form(text) == loose_form(utterance.text) if text else len(named) == 1:
+            if loose_form(text) in map(loose_form, spellings) if text else len(named) == 1:
                 return item
-        for form in _forms(utterance.text):
+        for form in chain.from_iterable(map(_forms, spellings)):
             if form in self._by_text:
                 return self._by_text[form]
         if len(named) == 1:
             return named[0][1]
         cause = f", and {len(named)} have its id {utterance.id!r}" if named else ""
         raise InputError(
-            f'no {self._what} has the sentence "{shorten(utterance.text, _QUOTED_LENGTH)}"{cause}. '
+            f'no {self._what} has the sentence "{shorten(spellings[0], _QUOTED_LENGTH)}"{cause}. '
             "To list the sentences that need one, run: quasiphrase parse FILE --format text",
             self._path,
         )

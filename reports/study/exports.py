@@ -7,7 +7,7 @@ from urllib.parse import quote
 import numpy as np
 
 from quasiphrase.data.datasets.types import RetrievalSet
-from quasiphrase.hybrid.study.material import Column
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
 from quasiphrase.hybrid.study.outcomes import Predictions
 from quasiphrase.reports.records import json_line
@@ -39,7 +39,7 @@ def _predicted_rows(predictions: Predictions, stamp: str) -> Iterator[list[objec
         yield [*names, *(value if np.isfinite(value) else None for value in row), stamp]
 
 
-def sentences_jsonl(columns: Sequence[Column]) -> str:
+def sentences_jsonl(columns: Sequence[Text]) -> str:
     """Return every sentence once, ready for vectors to be added to it."""
     rows = {
         (name, text): {"id": name, "text": text, "language": column.language}

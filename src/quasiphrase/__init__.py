@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 from quasiphrase.errors import QuasiphraseError
 
 if TYPE_CHECKING:
-    from quasiphrase.api import Matcher, Pair, compare, find, score
-    from quasiphrase.hybrid.core.findings import Findings
+    from quasiphrase.api import Findings, Matcher, Pair, compare, find, score
 
 # These libraries report to their makers unless told otherwise before they load. Every process of
 # ours, a cluster's worker too, passes here first.

@@ -2,28 +2,28 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
 
 from quasiphrase.data.document import Sentence
 from quasiphrase.data.progress import warn
 from quasiphrase.errors import ConfigError, InputError
-from quasiphrase.hybrid import pipeline as finder
-from quasiphrase.hybrid.core.findings import Findings, Match
+from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.hybrid.judge.context import CONTEXT
-from quasiphrase.hybrid.judge.ranking import Searcher
-from quasiphrase.hybrid.scoring.engine import Engine
-from quasiphrase.hybrid.scoring.pairs import compare_sentences
+from quasiphrase.hybrid.judge.matches import Selection
+from quasiphrase.hybrid.pipeline import Pipeline
+from quasiphrase.hybrid.scoring.ranker import Ranker
+from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.shelf.inputs import Inputs
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.hybrid.signals import registry
+from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.analysis.models import Models
 from quasiphrase.parsers.analysis.settings import AnalysisSettings
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
-from quasiphrase.parsers.models.store import DEFAULT_ENCODER, encoder_name
 from quasiphrase.parsers.sentences.corpus import ReadOptions, sentence_from_text
+from quasiphrase.parsers.sentences.spelling.variants import Variants
 from quasiphrase.reports.output import OutputFolder
-from quasiphrase.reports.page import in_frame, render_pair
-from quasiphrase.reports.records import match_record
 
 __all__ = ["Findings", "Matcher", "Pair", "compare", "find", "score"]
 
@@ -41,6 +41,7 @@ class Matcher:
     def __init__(
         self,
         *,
+        model: StrPath | None = None,
         ranker: StrPath | None = None,
         signals: str | Sequence[str] | None = None,
         context: bool = True,
@@ -53,60 +54,27 @@ class Matcher:
         scheduler: str | None = None,
     ) -> None:
         names = _signal_names(signals)
+        self._signals = registry.select(names and [name for name in names if name != CONTEXT.name])
+        self._context = context and (names is None or CONTEXT.name in names)
+        self._ranker = None if ranker is None else Ranker.load(ranker)
         settings = AnalysisSettings(
-            encoder=_text(encoder) or DEFAULT_ENCODER,
-            parser=_text(parser),
-            conllu=_text(conllu),
-            device=device.lower(),
-            precision=precision.lower(),
+            _text(model),
+            _text(encoder),
+            _text(parser),
+            _text(conllu),
+            device.lower(),
+            precision.lower(),
         )
-        if ranker is None and encoder_name(settings.encoder) != encoder_name(DEFAULT_ENCODER):
-            warn("The default ranker was fitted for the default encoder. Fit another with `train`.")
-        own = names and [name for name in names if name != CONTEXT.name]
-        service = AnalysisService(settings, cache=cache, scheduler=scheduler)
-        lexicon = Lexicon.load(service.analyser.lexicon)
-        self._searcher = Searcher(
-            Engine(None if ranker is None else Path(ranker), own, lexicon),
-            service,
-            use_context=context and (names is None or CONTEXT.name in names),
-        )
+        self.analyser = Analyser(Models(settings), cache, scheduler)
 
-
-class Pair(Match):
-    """Two sentences, their score and the evidence for it. A notebook shows it explained."""
-
-    @classmethod
-    def _of(cls, match: Match) -> Self:
-        return cls(**vars(match))
-
-    @property
-    def wording(self) -> float:
-        """How much of the wording is shared, from 0 to 1."""
-        return self.comparison.wording
-
-    @property
-    def signals(self) -> dict[str, float | None]:
-        """The value of each signal; None where it could not be computed."""
-        return dict(self.comparison.signals)
-
-    @property
-    def contributions(self) -> dict[str, float]:
-        """The terms that sum to the logit of `score`."""
-        return dict(self.comparison.contributions)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Return the pair as a record of ``matches.jsonl``."""
-        return match_record(self)
-
-    def to_html(self) -> str:
-        """Return a page that explains the pair and needs no network."""
-        return render_pair(self)
-
-    def _repr_html_(self) -> str:
-        return in_frame(self.to_html())
-
-    def __repr__(self) -> str:
-        return f"Pair({self.suspect.clean!r}, {self.source.clean!r}, score={self.score:.3f})"
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        """The stages, which are assembled only when there is something to score."""
+        models = self.analyser.models
+        scorer = Scorer(models.bundle, self._ranker, self._signals, Lexicon.load(models.lexicon))
+        if problem := scorer.ranker.mismatch(models):
+            warn(f"The ranker {problem}. Fit another with `train`, or all with `train-model`.")
+        return Pipeline(self.analyser, scorer, self._context)
 
 
 def find(
@@ -126,7 +94,9 @@ def find(
     metadata: StrPath | None = None,
     text_column: str | None = None,
     keep_all: bool = False,
+    variants: StrPath | None = None,
     decimal_comma: bool = False,
+    whole_texts: bool = False,
     matcher: Matcher | None = None,
 ) -> Findings:
     """Find the sentences of *sources* that each sentence of *suspect* may rework.
@@ -135,12 +105,12 @@ def find(
     the other result files are written to that folder. A *part* is the opening and closing words
     of the stretch to read. The other arguments are the `find` command's options.
     """
-    selection = finder.Selection(top, max_wording)
+    selection = Selection(top, max_wording)
     paths = _paths(suspect), _paths(*sources), _paths(control)
     folder = None if output is None else OutputFolder(Path(output))
     given = [Path(path) for group in paths for path in group]
     if folder:
-        folder.check([*given, *([Path(metadata)] if metadata else [])])
+        folder.check([*given, *(Path(table) for table in (metadata, variants) if table)])
 
     def reading(own_language: str | None, part: Part) -> ReadOptions:
         return ReadOptions(
@@ -153,11 +123,12 @@ def find(
             text_column=text_column,
             exclude=folder.never_read(given) if folder else (),
             keep_all=keep_all,
+            variants=_text(variants),
         )
 
     options = reading(suspect_language, suspect_part), reading(source_language, source_part)
-    findings = finder.find((matcher or Matcher())._searcher, Inputs(*paths, *options), selection)
-    return _with_pairs(folder.write(findings, decimal_comma) if folder else findings)
+    findings = (matcher or Matcher()).pipeline.find(Inputs(*paths, *options), selection)
+    return folder.write(findings, decimal_comma, whole_texts) if folder else findings
 
 
 def compare(
@@ -167,11 +138,14 @@ def compare(
     language: str | None = None,
     language1: str | None = None,
     language2: str | None = None,
+    variants: StrPath | None = None,
     matcher: Matcher | None = None,
 ) -> Pair:
     """Score and explain *one* as a reworking of *other*. Languages are detected unless given."""
-    sentences = _sentences((one, other), language1 or language, language2 or language, "The")
-    return _compare([sentences], matcher)[0]
+    sentences = _sentences(
+        (one, other), language1 or language, language2 or language, Variants(variants), "The"
+    )
+    return (matcher or Matcher()).pipeline.score([sentences], shown=True)[0]
 
 
 def score(
@@ -180,39 +154,34 @@ def score(
     language: str | None = None,
     language1: str | None = None,
     language2: str | None = None,
+    variants: StrPath | None = None,
     matcher: Matcher | None = None,
 ) -> list[Pair]:
     """Return `compare` of each pair, in order, far faster than one by one."""
+    listed = Variants(variants)
     sentences = [
-        _sentences(pair, language1 or language, language2 or language, f"Pair {number}: the")
+        _sentences(
+            pair, language1 or language, language2 or language, listed, f"Pair {number}: the"
+        )
         for number, pair in enumerate(pairs, 1)
     ]
-    return _compare(sentences, matcher)
-
-
-def _compare(pairs: Sequence[tuple[Sentence, Sentence]], matcher: Matcher | None) -> list[Pair]:
-    searcher = (matcher or Matcher())._searcher
-    return [Pair._of(m) for m in compare_sentences(searcher.engine, searcher.service, pairs)]
+    return (matcher or Matcher()).pipeline.score(sentences)
 
 
 def _sentences(
-    pair: tuple[str, str], language1: str | None, language2: str | None, subject: str
+    pair: tuple[str, str],
+    language1: str | None,
+    language2: str | None,
+    variants: Variants,
+    subject: str,
 ) -> tuple[Sentence, Sentence]:
     if isinstance(pair, str) or len(pair) != 2:
         raise InputError(f"{subject} pair must be two sentences.")
     for which, text in zip(("first", "second"), pair, strict=True):
         if not isinstance(text, str) or not text.strip():
             raise InputError(f"{subject} {which} sentence is empty, or is not text.")
-    return sentence_from_text(pair[0], language1), sentence_from_text(pair[1], language2)
-
-
-def _with_pairs(findings: Findings) -> Findings:
-    pairs = {id(match): Pair._of(match) for match in findings.matches}
-    passages = tuple(
-        replace(passage, matches=tuple(pairs[id(match)] for match in passage.matches))
-        for passage in findings.passages
-    )
-    return replace(findings, matches=tuple(pairs.values()), passages=passages)
+    read = partial(sentence_from_text, variants=variants)
+    return read(pair[0], language1), read(pair[1], language2)
 
 
 def _signal_names(signals: str | Sequence[str] | None) -> list[str] | None:

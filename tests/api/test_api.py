@@ -2,11 +2,14 @@ import math
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from scipy.special import expit
 from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING
 
 import quasiphrase
 from quasiphrase import Matcher, QuasiphraseError
+from quasiphrase.hybrid.core.batch import Batch
 
 pytestmark = pytest.mark.usefixtures("shared_models")
 FORGAVE, PARDONED = "The monarch forgave the thief.", "The king pardoned the thief."
@@ -24,7 +27,9 @@ def test_every_exported_name_exists_and_no_other():
 
 def test_a_compared_pair_explains_itself():
     pair = quasiphrase.compare(FORGAVE, PARDONED)
-    assert sum(pair.contributions.values()) == pytest.approx(math.log(1 / (1 / pair.score - 1)))
+    values = np.array([list(pair.signals.values())], dtype=float)
+    [logit] = Matcher().pipeline.scorer.ranker.logits(Batch("pair", tuple(pair.signals), values))
+    assert pair.score == pytest.approx(expit(logit))
     assert pair.score > quasiphrase.compare(FORGAVE, CHESS[0]).score
     assert pair._repr_html_().startswith("<iframe") and "monarch" in pair._repr_html_()
 

@@ -4,28 +4,18 @@ import penman
 import pytest
 from typer.testing import CliRunner
 
-from quasiphrase.cli import analysis
 from quasiphrase.cli.app import build_app
 from quasiphrase.errors import InputError
-from quasiphrase.parsers.analysis.service import AnalysisService
 
 LINES = ["The ferry didn’t sail. We walked home.", "Rain :: hail (and # snow)."]
 
 
 @pytest.fixture
-def parse(analyser, monkeypatch):
-    own_service = analysis.analysis_service
-
-    def service(encoder, parser, conllu, *others):
-        if parser or conllu:
-            return own_service(encoder, parser, conllu, *others)
-        return AnalysisService(cache=False, analyser=analyser)
-
+def parse(shared_models):
     def run(*arguments):
         arguments = ["parse", *map(str, arguments), "--language", "en", "--no-cache"]
         return CliRunner().invoke(build_app(), arguments, catch_exceptions=False)
 
-    monkeypatch.setattr(analysis, "analysis_service", service)
     return run
 
 

@@ -6,31 +6,31 @@ import pickle
 import numpy as np
 import pytest
 from scipy import stats
+from scoring import best_sources, score_analyses
 from study_data import GRADED, REWORKED, SOURCES, SUSPECTS, write_beir, write_table
 from typer.testing import CliRunner
 
-from quasiphrase.cli import analysis
 from quasiphrase.cli.app import build_app
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.graphs import Smatch
-from quasiphrase.hybrid.scoring.engine import Engine
 from quasiphrase.hybrid.scoring.ranker import Ranker
-from quasiphrase.hybrid.search.searching import Search
+from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.search.shortlist import Shortlist
 from quasiphrase.hybrid.training import curves as fitting
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 
 FEW = "--variants=symbolic,distributional,only:cosine,without:amr"
 
 
 @pytest.fixture(scope="module")
-def run(analyser, tmp_path_factory):
-    service = AnalysisService(cache=Cache(tmp_path_factory.mktemp("cache")), analyser=analyser)
+def run(models, tmp_path_factory):
+    analyser = Analyser(cache=Cache(tmp_path_factory.mktemp("cache")), models=models)
     app = build_app()
 
     def invoke(*arguments):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(analysis, "analysis_service", lambda *options: service)
+            patch.setattr("quasiphrase.api.Analyser", lambda *options: analyser)
             result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout) if "--json" in arguments else result.stdout
@@ -45,7 +45,9 @@ def table(tmp_path):
 
 def test_hybrid_is_the_shipped_ranker_and_amr_is_smatch(run, table, analyse):
     found = run("evaluate", table, "--systems", "hybrid,amr,cosine", "--json")
-    compared = Engine().compare([(analyse(one), analyse(other)) for one, other, _ in GRADED])
+    compared = score_analyses(
+        Scorer(), [(analyse(one), analyse(other)) for one, other, _ in GRADED]
+    )
     graphs = [(analyse(one).parse.graph, analyse(other).parse.graph) for one, other, _ in GRADED]
     grades = [grade for *_, grade in GRADED]
     for system, scores in (
@@ -87,9 +89,9 @@ def test_the_hybrid_run_is_what_a_search_finds(run, tmp_path, analyse):
     folder, options = write_beir(tmp_path / "set"), ("--task=retrieval", "--systems=hybrid")
     run("evaluate", folder, *options, "-o", tmp_path)
     rows = [line.split() for line in (tmp_path / "runs" / "hybrid.trec").read_text().splitlines()]
-    hits = Search(Engine(), list(map(analyse, SOURCES))).run(list(map(analyse, SUSPECTS)), 10)
+    hits = best_sources(Scorer(), list(map(analyse, SUSPECTS)), list(map(analyse, SOURCES)), 10)
     listed = [row[2] for row in rows if row[0] == "q3"]
-    assert listed[:10] == [f"d{hit.source}" for hit in hits[3]]
+    assert listed[:10] == [f"d{source}" for source in hits[3]]
     assert len(listed) == len(SOURCES)
 
 
@@ -104,7 +106,7 @@ def test_ablation_finds_a_planted_signal_and_a_second_run_fits_nothing(run, tmp_
     assert found["without:mine"]["high"] < 0
     assert found["without:mine"]["p"] < 0.05 < found["without:amr"]["p"]
     monkeypatch.delattr(fitting, "fit_ranker")
-    monkeypatch.delattr(Engine, "measure")
+    monkeypatch.delattr(Scorer, "measure")
     (line,) = [line for line in run(*command).splitlines() if "without:mine" in line][:1]
     assert line.split()[:2] == ["without:mine", "own"]
     assert "*" in line
@@ -112,13 +114,13 @@ def test_ablation_finds_a_planted_signal_and_a_second_run_fits_nothing(run, tmp_
 
 @pytest.mark.parametrize("train", [0, 6])
 def test_each_variant_draws_its_own_shortlist(run, tmp_path, monkeypatch, train):
-    asked, shortlist = set(), Search.shortlist
+    asked, candidates = set(), Shortlist.candidates
 
-    def watched(self, queries, exclude=None, signals=None):
-        asked.add(tuple(signals))
-        return shortlist(self, queries, exclude, signals)
+    def watched(self, signals, *others):
+        asked.add(tuple(signal.name for signal in signals))
+        return candidates(self, signals, *others)
 
-    monkeypatch.setattr(Search, "shortlist", watched)
+    monkeypatch.setattr(Shortlist, "candidates", watched)
     found = run("ablate", write_beir(tmp_path, train), FEW, "--metric=mrr", "--json")
     assert list(found) == ["all", "symbolic", "distributional", "without:amr", "only:cosine"]
     assert ("concepts_standout", "fragments_standout") in asked

@@ -78,7 +78,7 @@ def test_learned_sees_through_reification_and_keeps_node_numbers():
     ],
 )
 def test_newer_or_damaged_coefficients_are_refused(tmp_path, damage, problem):
-    table = json.loads((resources.files("quasiphrase.graphs") / "assets/learned.json").read_bytes())
+    table = json.loads((resources.files("quasiphrase") / "assets/model/learned.json").read_bytes())
     damage(table)
     path = tmp_path / "learned.json"
     path.write_text(json.dumps(table), encoding="utf-8")

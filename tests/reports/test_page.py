@@ -14,7 +14,7 @@ from sample_findings import corpus_of, match_of, sample_findings
 from quasiphrase.data.document import Corpus, Document
 from quasiphrase.hybrid.core.findings import Chance, Findings
 from quasiphrase.reports import bundle
-from quasiphrase.reports.breakdown import Term, hundredths
+from quasiphrase.reports.breakdown import hundredths
 from quasiphrase.reports.citations import Names, without_folders
 from quasiphrase.reports.page import render_pair, render_report
 from quasiphrase.reports.payload import build_payload
@@ -70,8 +70,8 @@ def test_any_text_reaches_the_page_unchanged_and_cannot_end_its_element(text):
 
 @given(st.lists(st.floats(-9, 9), min_size=1, max_size=30))
 def test_rounded_terms_add_up_to_the_rounded_sum(values):
-    terms = [Term(str(number), "", "", "") for number in range(len(values))]
-    rounded = hundredths({term.name: v for term, v in zip(terms, values, strict=True)}, terms)
+    terms = [str(number) for number in range(len(values))]
+    rounded = hundredths(dict(zip(terms, values, strict=True)), terms)
     assert sum(rounded) == round(math.fsum(100 * value for value in values))
     assert all(abs(r - 100 * v) <= 1 for r, v in zip(rounded, values, strict=True))
 

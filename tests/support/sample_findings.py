@@ -9,8 +9,9 @@ import numpy as np
 from quasiphrase.data.analysis import Analysis, Parse, Token
 from quasiphrase.data.document import Corpus, Document, Location, Sentence
 from quasiphrase.graphs.penman_io import decode
-from quasiphrase.hybrid.core.comparison import Comparison, WordLink
-from quasiphrase.hybrid.core.findings import Chance, ChanceLevel, Findings, Match, Passage, Verdict
+from quasiphrase.hybrid.core.findings import Chance, ChanceLevel, Findings, Passage, Verdict
+from quasiphrase.hybrid.core.pair import Pair, WordLink
+from quasiphrase.hybrid.signals import registry
 
 MARKUP = "</script><script>document.title='ran'</script><img src=x> <!-- stays text."
 FORMULA = '=SUM(A1) is what the clerk wrote; "twice", he said.'
@@ -100,8 +101,9 @@ def match_of(suspect, source, score=0.9, wording=0.5, rank=1, graphs=GRAPHS):
     terms["cosine"] = math.log(score / (1 - score)) - sum(terms.values())
     signals = {"cosine": 0.8, "lexical": wording, "smatch": 0.5 if parsed else None, "kernel": 0.1}
     node_pairs = tuple((node, node) for node in range(nodes))
-    comparison = Comparison(one, other, signals, terms, wording, tuple(links.values()), node_pairs)
-    return Match(suspect, source, comparison, rank, fdr=0.02 if score > 0.5 else 0.9)
+    evidence = wording, tuple(links.values()), node_pairs, registry.select(list(signals))
+    fdr = 0.02 if score > 0.5 else 0.9
+    return Pair(suspect, source, one, other, signals, terms, *evidence, rank, fdr=fdr)
 
 
 def sample_findings(folder="/home/ann/My Books", preface=()):

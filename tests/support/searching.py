@@ -3,10 +3,11 @@
 import pytest
 from typer.testing import CliRunner
 
-from quasiphrase import Matcher, find
+from quasiphrase import Matcher, api, find
 from quasiphrase.cli.app import build_app
 from quasiphrase.data.storage.cache import Cache
-from quasiphrase.parsers.analysis import service
+from quasiphrase.parsers.analysis import analyser
+from quasiphrase.parsers.analysis.models import Models
 
 FLOOD = (
     "The river burst its banks on the night of the fair.",
@@ -60,11 +61,15 @@ def run_command(*arguments):
 
 
 @pytest.fixture
-def shared_models(analyser, tmp_path_factory, monkeypatch):
-    """Make every service use the models that are already loaded, and one temporary cache."""
+def shared_models(models, tmp_path_factory, monkeypatch):
+    """Make every Matcher use the models that are already loaded, and one temporary cache."""
     folder = tmp_path_factory.getbasetemp() / "searching-cache"
-    monkeypatch.setattr(service, "Analyser", lambda settings: analyser)
-    monkeypatch.setattr(service, "Cache", lambda: Cache(folder))
+
+    def shared(settings):
+        return models if Models(settings).settings == models.settings else Models(settings)
+
+    monkeypatch.setattr(api, "Models", shared)
+    monkeypatch.setattr(analyser, "Cache", lambda: Cache(folder))
 
 
 @pytest.fixture

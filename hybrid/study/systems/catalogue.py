@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 
+from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.errors import ConfigError, InputError
+from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.signals import registry
 from quasiphrase.hybrid.study.baselines.pooling import POOLINGS
 from quasiphrase.hybrid.study.baselines.supplied import import_function
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.meter import Meter
-from quasiphrase.hybrid.study.store import fingerprint
 from quasiphrase.hybrid.study.systems import pretrained, trained
 from quasiphrase.hybrid.study.systems.cross_encoder import CrossEncoder, is_cross_encoder
 from quasiphrase.hybrid.study.systems.fusion import RankFusion
@@ -80,12 +80,12 @@ class Catalogue:
         return [self._system(name) for name in dict.fromkeys(expanded)]
 
     @cached_property
-    def _meter(self) -> Meter:
-        return Meter(self._bench, self._bench.options.ranker)
+    def _scorer(self) -> Scorer:
+        return self._bench.scorer(self._bench.options.ranker)
 
     @cached_property
     def _singles(self) -> Singles:
-        return Singles(self._bench, self._meter)
+        return Singles(self._bench, self._scorer)
 
     def _expand(self, name: str) -> list[str]:
         kind, colon, argument = name.partition(":")
@@ -124,7 +124,7 @@ class Catalogue:
             case "hybrid":
                 return self._hybrid(name, argument)
             case "amr":
-                return AmrSmatch(name, self._bench, self._meter)
+                return AmrSmatch(name, self._bench)
             case "bm25":
                 return BM25(name)
             case "rrf":
@@ -144,20 +144,14 @@ class Catalogue:
         return self._singles.system(name, signal.name)
 
     def _hybrid(self, name: str, file: str) -> System:
-        meter = Meter(self._bench, _file(file)) if file else self._meter
-        service, notes = self._bench.service, meter.engine.ranker.notes
-        used = service.analyser.versions["encoder"]
-        # A ranker with no id knows its encoder by name or path alone.
-        meant = notes.get("encoder_id") or notes.get("encoder", used)
-        if meant not in (service.encoder_id, used):
-            fitted = notes.get("encoder", meant)
-            other = "that folder as it is now" if fitted == used else used
+        scorer = self._bench.scorer(_file(file)) if file else self._scorer
+        if problem := scorer.ranker.mismatch(self._bench.analyser.models):
             raise ConfigError(
-                f"The ranker of {name} was fitted for the encoder {fitted}, not for {other}. Give "
-                "that encoder, or fit a ranker for this one with `quasiphrase train --encoder`, "
+                f"The ranker of {name} {problem}. Give that encoder, or fit a ranker for this one "
+                "with `quasiphrase train --encoder`, "
                 "or leave hybrid out of --systems."
             )
-        return Hybrid(name, meter)
+        return Hybrid(name, self._bench, scorer)
 
     def _representation(self, kind: str, argument: str) -> Representation | None:
         bench = self._bench
@@ -210,7 +204,7 @@ def _from_function(name: str, function: Callable[..., object]) -> System:
     if len(needed) > 2:
         raise ConfigError(f"{name} must take one list of texts, or two.")
     code = getattr(inspect.getmodule(function), "__file__", None)
-    label = f"{Path(code).name} {fingerprint(Path(code))}" if code else "a module"
+    label = f"{Path(code).name} {fingerprint(Path(code))[:12]}" if code else "a module"
     model = f"the function {name.rpartition(':')[2]} of {label}"
     if len(needed) == 2:
         return PairFunction(name, function, model)

@@ -10,11 +10,11 @@ import numpy as np
 from quasiphrase.data.progress import progress
 from quasiphrase.errors import ConfigError, ResourceError
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import System
 from quasiphrase.hybrid.study.systems.pretrained import HubModel
-from quasiphrase.parsers.analysis.settings import resolve_device
+from quasiphrase.hybrid.training.material import IndexPairs, Material
+from quasiphrase.parsers.models.devices import resolve_device
 
 _PAIRS_AT_ONCE = 512
 
@@ -49,8 +49,8 @@ class CrossEncoder(System):
         return f"cross-encoder {self._files.model}"
 
     def score(self, material: Material, pairs: IndexPairs) -> Floats:
-        key = ("pair scores", self.model, material.digest, pairs)
-        return self._bench.store.array(key, partial(self._predict, material, pairs))
+        key = ("pair scores", self.model, material.fingerprint, pairs)
+        return self._bench.cached(key, partial(self._predict, material, pairs))
 
     def _predict(self, material: Material, pairs: IndexPairs) -> Floats:
         suspects, sources = material.suspects.utterances, material.sources.utterances
@@ -69,7 +69,10 @@ class CrossEncoder(System):
         from transformers.utils import logging
 
         logging.disable_progress_bar()
-        folder, device = self._files.folder, resolve_device(self._bench.service.settings.device)
+        folder, device = (
+            self._files.folder,
+            resolve_device(self._bench.analyser.models.settings.device),
+        )
         try:
             network = sentence_transformers.CrossEncoder(
                 str(folder),

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import rankdata
 
-from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
 from quasiphrase.hybrid.study.systems.interface import DEPTH, System
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 K = 60
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.errors import ConfigError
-from quasiphrase.hybrid.study.material import IndexPairs, Material, listed_pairs
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.metrics.ranking import Ranking
+from quasiphrase.hybrid.training.material import IndexPairs, Material, listed_pairs
 
 DEPTH = 1000
 """How many sources a system lists for a query, as in TREC."""

@@ -8,9 +8,9 @@ from scipy.sparse import csc_array, csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
 from quasiphrase.hybrid.study.baselines.pooling import words
-from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 K1, B = 1.5, 0.75
 
@@ -36,9 +36,9 @@ class BM25(System):
         return np.where(scores > 0, scores, np.nan)  # With no word shared, it is not retrieved.
 
     def _index(self, material: Material) -> tuple[csr_array, csr_array]:
-        if material.digest not in self._indexes:
-            self._indexes[material.digest] = self._build(material)
-        return self._indexes[material.digest]
+        if material.fingerprint not in self._indexes:
+            self._indexes[material.fingerprint] = self._build(material)
+        return self._indexes[material.fingerprint]
 
     def _build(self, material: Material) -> tuple[csr_array, csr_array]:
         """Return the queries' word counts and the sources' weights, to score pairs one by one."""

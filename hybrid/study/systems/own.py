@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from quasiphrase.hybrid.study.baselines.supplied import as_numbers
-from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 
 class ScoreColumn(System):

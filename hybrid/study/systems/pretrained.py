@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 
 from quasiphrase.data.analysis import Utterance
+from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.data.progress import progress
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.study.baselines import supplied
 from quasiphrase.hybrid.study.baselines.pooling import Vectors, WordCounts
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.material import Column
-from quasiphrase.hybrid.study.store import fingerprint
-from quasiphrase.parsers.analysis.settings import resolve_device
 from quasiphrase.parsers.encoders.prompts import Role
+from quasiphrase.parsers.models.devices import resolve_device
 from quasiphrase.parsers.models.store import encoder_folder, encoder_name
 
 Encode = Callable[[Sequence[str]], Vectors]
 _CHUNK = 128
 
 
-def encode_column(column: Column, encode: Encode, label: str) -> Vectors:
+def encode_column(column: Text, encode: Encode, label: str) -> Vectors:
     """Encode each distinct sentence once, in chunks of like length."""
     texts = [utterance.text for utterance in column.utterances]
     distinct = sorted(set(texts), key=lambda text: (-len(text), text))
@@ -47,14 +47,17 @@ class AnalysisVectors:
         versions = self._bench.analysis_versions
         return f"{versions['encoder']}, {versions['precision']}"
 
-    def vectors(self, column: Column) -> Vectors:
-        service = self._bench.service
+    def vectors(self, column: Text) -> Vectors:
+        analyser = self._bench.analyser
 
         def analyse() -> Vectors:
-            return np.array([analysis.vector for analysis in service.analyse(column.sentences)])
+            # The other systems may need whole analyses, which then serve this one too.
+            shared = self._bench.measures_signals
+            found = column.analyses if shared else analyser.analyse(column.sentences, graphs=False)
+            return np.array([analysis.vector for analysis in found])
 
-        key = ("sentence vectors", self._bench.analysis_versions, column.digest)
-        return self._bench.store.array(key, analyse).astype(np.float32)
+        key = ("sentence vectors", self._bench.analyser.models.fingerprint, column.fingerprint)
+        return self._bench.cached(key, analyse).astype(np.float32)
 
 
 class HubModel:
@@ -69,12 +72,15 @@ class HubModel:
         name = Path(self._name).name if Path(self._name).is_absolute() else self._name
         library = "transformers" if self._contextual else "sentence-transformers"
         pooling = "last layer by TF-IDF, " if self._contextual else ""
-        return f"{name} {fingerprint(self.folder)}, {pooling}{library} {metadata.version(library)}"
+        files = fingerprint(self.folder)[:12]
+        return f"{name} {files}, {pooling}{library} {metadata.version(library)}"
 
-    def vectors(self, column: Column) -> Vectors:
-        counted = [column.digest for column in self._bench.background] if self._contextual else []
-        return self._bench.store.array(
-            ("vectors", self.model, counted, column.digest),
+    def vectors(self, column: Text) -> Vectors:
+        counted = (
+            [column.fingerprint for column in self._bench.background] if self._contextual else []
+        )
+        return self._bench.cached(
+            ("vectors", self.model, counted, column.fingerprint),
             lambda: encode_column(column, self._encoder(column.role), self._name),
         )
 
@@ -87,7 +93,7 @@ class HubModel:
         from quasiphrase.hybrid.study.baselines.contextual import ContextualEncoder
         from quasiphrase.parsers.encoders.transformer import SentenceEncoder
 
-        device = resolve_device(self._bench.service.settings.device)
+        device = resolve_device(self._bench.analyser.models.settings.device)
         if not self._contextual:
             return SentenceEncoder(self.folder, device)
         counts = WordCounts(one.text for one in self._bench.background_utterances)
@@ -99,11 +105,11 @@ class UniversalEncoder:
 
     def __init__(self, bench: Bench, folder: Path) -> None:
         self._bench, self._encode = bench, supplied.universal_sentence_encoder(folder)
-        self.model = f"TensorFlow SavedModel {folder.name} {fingerprint(folder)}"
+        self.model = f"TensorFlow SavedModel {folder.name} {fingerprint(folder)[:12]}"
 
-    def vectors(self, column: Column) -> Vectors:
-        return self._bench.store.array(
-            ("vectors", self.model, column.digest),
+    def vectors(self, column: Text) -> Vectors:
+        return self._bench.cached(
+            ("vectors", self.model, column.fingerprint),
             lambda: encode_column(column, self._encode, "USE"),
         )
 
@@ -113,9 +119,9 @@ class StoredVectors:
 
     def __init__(self, path: Path) -> None:
         self._file = supplied.VectorFile(path)
-        self.model = f"precomputed, {path.name} {fingerprint(path)}"
+        self.model = f"precomputed, {path.name} {fingerprint(path)[:12]}"
 
-    def vectors(self, column: Column) -> Vectors:
+    def vectors(self, column: Text) -> Vectors:
         rows = zip(column.texts, column.ids, strict=True)
         return self._file.encode([Utterance(text, column.language, name) for text, name in rows])
 
@@ -126,5 +132,5 @@ class FunctionVectors:
     def __init__(self, function: Callable[[list[str]], object], model: str) -> None:
         self._function, self.model = function, model
 
-    def vectors(self, column: Column) -> Vectors:
+    def vectors(self, column: Text) -> Vectors:
         return supplied.as_numbers(self._function(list(column.texts)), len(column), 2, self.model)

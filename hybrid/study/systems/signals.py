@@ -5,31 +5,32 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from quasiphrase.hybrid.study.material import IndexPairs, Material
-from quasiphrase.hybrid.study.meter import Meter
+from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.metrics.ranking import CUTOFFS, Ranking
 from quasiphrase.hybrid.study.systems.interface import System, rankings_of
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 
 class Hybrid(System):
     """The fused score, as `score` and `find` give it before neighbouring matches add context."""
 
-    def __init__(self, name: str, meter: Meter) -> None:
+    def __init__(self, name: str, bench: Bench, scorer: Scorer) -> None:
         super().__init__(name)
-        self.meter = meter
+        self._bench, self.scorer = bench, scorer
 
     @property
     def model(self) -> str:
-        return f"ranker {self.meter.engine.versions['ranker']}, {self.meter.versions}"
+        return f"ranker {self.scorer.versions['ranker']}, {self._bench.describe(self.scorer)}"
 
     def score(self, material: Material, pairs: IndexPairs) -> Floats:
-        return expit(self.meter.engine.ranker.logits(self.meter.measure(material, pairs)))
+        return expit(self.scorer.ranker.logits(material.measure(self.scorer, pairs)))
 
     def rank(self, material: Material, queries: Sequence[int]) -> list[Ranking]:
         """List what ``find --top 10`` does, then the rest of the shortlist with scores under 0."""
-        best = rankings_of(*self.meter.best(material, max(CUTOFFS)), queries)
-        listed = self.meter.shortlist(material, queries, self.meter.engine.names)
+        best = rankings_of(*material.best(self.scorer, max(CUTOFFS)), queries)
+        listed = material.listed(self.scorer, queries)
         in_order = rankings_of(listed, -np.arange(len(listed), dtype=float), queries)
         return [_followed(top, rest) for top, rest in zip(best, in_order, strict=True)]
 

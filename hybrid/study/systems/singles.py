@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import spearmanr
 
+from quasiphrase.hybrid.core.signal import Signal
+from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.signals import registry
 from quasiphrase.hybrid.study.bench import Bench
 from quasiphrase.hybrid.study.contrasts import SIGNIFICANCE
-from quasiphrase.hybrid.study.examples import sample_pairs
-from quasiphrase.hybrid.study.material import IndexPairs, Material
-from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
 from quasiphrase.hybrid.study.systems.own import ScoreColumn
 from quasiphrase.hybrid.study.systems.pretrained import AnalysisVectors
 from quasiphrase.hybrid.study.systems.vectors import VectorSystem
+from quasiphrase.hybrid.training.examples import sample_pairs
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 _NEGATIVES = 5000
 
@@ -23,9 +24,9 @@ _NEGATIVES = 5000
 class Singles:
     """Makes the systems of one study, which then share the work of measuring."""
 
-    def __init__(self, bench: Bench, meter: Meter) -> None:
-        self._bench, self._meter = bench, meter
-        self._wanted: list[str] = []
+    def __init__(self, bench: Bench, scorer: Scorer) -> None:
+        self._bench, self._scorer = bench, scorer
+        self._wanted: list[Signal] = []
 
     def system(self, name: str, signal: str) -> System:
         """Return the system of one of our signals, or else of the table's column of that name."""
@@ -33,27 +34,29 @@ class Singles:
             return VectorSystem(name, AnalysisVectors(self._bench), classified=False)
         if (known := registry.describe(signal)) is None:
             return Oriented(self._bench, ScoreColumn(name, signal))
-        self._wanted.append(signal)
-        plain = SignalAlone(name, self._meter, signal, self._wanted)
+        self._wanted.append(known)
+        plain = SignalAlone(name, self._bench, self._scorer, signal, self._wanted)
         return plain if known.trend > 0 else Oriented(self._bench, plain)
 
 
 class SignalAlone(System):
     """One signal's own value. In retrieval it scores every source: a shortlist would help it."""
 
-    def __init__(self, name: str, meter: Meter, signal: str, together: Sequence[str]) -> None:
+    def __init__(
+        self, name: str, bench: Bench, scorer: Scorer, signal: str, together: Sequence[Signal]
+    ) -> None:
         """Whole texts are measured once for all the signals in *together*."""
         super().__init__(name)
-        self._meter, self._signal, self._together = meter, signal, together
+        self._bench, self._scorer, self._signal, self._together = bench, scorer, signal, together
 
     @property
     def model(self) -> str:
-        return f"signal {self._signal}, {self._meter.versions}"
+        return f"signal {self._signal}, {self._bench.describe(self._scorer)}"
 
     def score(self, material: Material, pairs: IndexPairs) -> Floats:
         # A table is small, and all its signals serve the other systems too.
         only = self._together if material.whole else ()
-        values = self._meter.measure(material, pairs, only).column(self._signal)
+        values = material.measure(self._scorer, pairs, only).column(self._signal)
         if np.isnan(values).all():
             raise NotApplicableError(f"{self.name} has no value for any of these pairs.")
         return values

@@ -7,11 +7,11 @@ import numpy as np
 from quasiphrase import graphs
 from quasiphrase.data.progress import progress
 from quasiphrase.graphs.limits import size_problem
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.material import Column, IndexPairs, Material
-from quasiphrase.hybrid.study.meter import Meter
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 _PAIRS_AT_ONCE = 8192
 
@@ -19,9 +19,9 @@ _PAIRS_AT_ONCE = 8192
 class AmrSmatch(System):
     """What `match` prints. The ranker's signal ``smatch`` cuts the same search short."""
 
-    def __init__(self, name: str, bench: Bench, meter: Meter) -> None:
+    def __init__(self, name: str, bench: Bench) -> None:
         super().__init__(name)
-        self._bench, self._meter = bench, meter
+        self._bench = bench
         self._prepared: dict[str, list[graphs.PreparedGraph | None]] = {}
 
     @property
@@ -29,8 +29,8 @@ class AmrSmatch(System):
         return f"Smatch, parser {self._bench.analysis_versions['parser']}"
 
     def score(self, material: Material, pairs: IndexPairs) -> Floats:
-        key = ("smatch", self._bench.analysis_versions, material.digest, pairs)
-        scores = self._bench.store.array(key, partial(self._match, material, pairs))
+        key = ("smatch", self._bench.analyser.models.fingerprint, material.fingerprint, pairs)
+        scores = self._bench.cached(key, partial(self._match, material, pairs))
         if np.isnan(scores).all():
             raise NotApplicableError(f"{self.name} has no graphs for any of these pairs.")
         return scores
@@ -50,11 +50,11 @@ class AmrSmatch(System):
                 advance(len(block))
         return scores
 
-    def _graphs(self, column: Column) -> list[graphs.PreparedGraph | None]:
-        if column.digest not in self._prepared:
-            parsed = (analysis.parse.graph for analysis in self._meter.analyses(column))
-            self._prepared[column.digest] = list(map(_prepare, parsed))
-        return self._prepared[column.digest]
+    def _graphs(self, column: Text) -> list[graphs.PreparedGraph | None]:
+        if column.fingerprint not in self._prepared:
+            parsed = (analysis.parse.graph for analysis in column.analyses)
+            self._prepared[column.fingerprint] = list(map(_prepare, parsed))
+        return self._prepared[column.fingerprint]
 
 
 def _prepare(graph: graphs.Graph | None) -> graphs.PreparedGraph | None:

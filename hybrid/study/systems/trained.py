@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from quasiphrase.data.fingerprint import fingerprint
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.study.baselines import word_vectors
 from quasiphrase.hybrid.study.baselines.pooling import PooledWords, Vectors, vocabulary
-from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.material import Column
-from quasiphrase.hybrid.study.store import Arrays, digest, fingerprint
+from quasiphrase.hybrid.study.bench import Arrays, Bench
 from quasiphrase.hybrid.study.systems.pretrained import encode_column
 from quasiphrase.parsers.sentences.corpus import read_corpus
 
@@ -29,10 +29,9 @@ class TrainingText:
     @cached_property
     def stamp(self) -> str:
         """Stands for the text, and the seed that it is trained with."""
-        own = digest([column.digest for column in self._bench.background])[:12]
-        return (
-            f"{fingerprint(*self._paths) if self._paths else own}, seed {self._bench.options.seed}"
-        )
+        own = fingerprint([column.fingerprint for column in self._bench.background])[:12]
+        text = fingerprint(*self._paths)[:12] if self._paths else own
+        return f"{text}, seed {self._bench.options.seed}"
 
     @property
     def runs_on(self) -> bool:
@@ -64,7 +63,7 @@ class TrainingText:
 
     def count(self) -> int:
         """Return the number of sentences."""
-        size = self._bench.store.array(
+        size = self._bench.cached(
             ("training sentences", self.stamp), lambda: np.array(sum(map(len, self.documents)))
         )
         return int(size)
@@ -78,7 +77,7 @@ class StaticVectors:
     ) -> None:
         self._bench, self._text = bench, text
         self._kind, self._pooling, self._path = kind, pooling, path
-        self._origin = f"read from {path.name} {fingerprint(path)}" if path else None
+        self._origin = f"read from {path.name} {fingerprint(path)[:12]}" if path else None
 
     @property
     def model(self) -> str:
@@ -86,7 +85,7 @@ class StaticVectors:
         gensim = metadata.version("gensim")
         return f"{self._kind} {origin}, gensim {gensim}, pooled by {self._pooling}"
 
-    def vectors(self, column: Column) -> Vectors:
+    def vectors(self, column: Text) -> Vectors:
         return self._pooled.encode(column.utterances)
 
     @cached_property
@@ -99,8 +98,8 @@ class StaticVectors:
             return {"words": np.array(list(found)), "vectors": np.array(list(found.values()))}
 
         origin = self._origin or self._text.stamp, metadata.version("gensim")
-        key = ("word vectors", self._kind, origin, [column.digest for column in columns])
-        saved = bench.store.arrays(key, find)
+        key = ("word vectors", self._kind, origin, [column.fingerprint for column in columns])
+        saved = bench.cached(key, find)
         table = dict(zip(saved["words"].tolist(), saved["vectors"], strict=True))
         return PooledWords(table, self._pooling, bench.background_utterances)
 
@@ -127,9 +126,9 @@ class ThoughtVectors:
         state = "trained on" if self._trained else "untrained, with the vocabulary of"
         return f"compact Skip-Thought {state} {self._text.count()} sentences of {self._text}"
 
-    def vectors(self, column: Column) -> Vectors:
-        return self._bench.store.array(
-            ("vectors", self.model, column.digest),
+    def vectors(self, column: Text) -> Vectors:
+        return self._bench.cached(
+            ("vectors", self.model, column.fingerprint),
             lambda: encode_column(column, self._network.encode, "Skip-Thought"),
         )
 
@@ -141,4 +140,4 @@ class ThoughtVectors:
             network = SkipThought.for_text(self._text.documents, self._bench.options.seed)
             return (network.fit(self._text.documents) if self._trained else network).to_arrays()
 
-        return SkipThought.from_arrays(self._bench.store.arrays(("model", self.model), make))
+        return SkipThought.from_arrays(self._bench.cached(("model", self.model), make))

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.errors import InputError
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.study.baselines.pooling import Vectors
-from quasiphrase.hybrid.study.material import Column, IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats
 from quasiphrase.hybrid.study.systems.interface import System
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 _PAIRS_AT_ONCE = 10_000
 # Equal vectors must tie, whatever rounding a matrix product adds by position.
@@ -24,7 +25,7 @@ class Representation(Protocol):
     def model(self) -> str:
         """Exactly which."""
 
-    def vectors(self, column: Column) -> Vectors:
+    def vectors(self, column: Text) -> Vectors:
         """Return one row a sentence."""
 
 
@@ -60,16 +61,16 @@ class VectorSystem(System):
         columns = (u, v, product, norms[0], difference, norms[1], cosine)
         return np.column_stack(columns).astype(np.float32)
 
-    def _raw(self, column: Column) -> Vectors:
-        if column.digest not in self._vectors:
-            self._vectors[column.digest] = self._representation.vectors(column)
+    def _raw(self, column: Text) -> Vectors:
+        if column.fingerprint not in self._vectors:
+            self._vectors[column.fingerprint] = self._representation.vectors(column)
             if len({vectors.shape[1] for vectors in self._vectors.values()}) > 1:
                 raise InputError(f"The vectors of {self.name} are not all of one length.")
-        return self._vectors[column.digest]
+        return self._vectors[column.fingerprint]
 
-    def _unit(self, column: Column) -> Floats:
-        if column.digest not in self._units:
+    def _unit(self, column: Text) -> Floats:
+        if column.fingerprint not in self._units:
             vectors = self._raw(column).astype(np.float64)
             lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-            self._units[column.digest] = vectors / np.maximum(lengths, 1e-30)
-        return self._units[column.digest]
+            self._units[column.fingerprint] = vectors / np.maximum(lengths, 1e-30)
+        return self._units[column.fingerprint]

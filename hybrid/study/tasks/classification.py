@@ -61,7 +61,7 @@ def _labels(bench: Bench, folds: Folds) -> Labels:
 def by_threshold(bench: Bench, folds: Folds, system: System) -> Labels:
     """Decide the reported pairs by a cut in the system's scores, set on other pairs."""
     if isinstance(system, Hybrid):
-        problem = PairProblem(bench, system.meter, folds, by_label=True)
+        problem = PairProblem(bench, system.scorer, folds, by_label=True)
         return problem.predict(problem.table.names)["decisions"]
     labels, tables = _labels(bench, folds), [bench.table(split) for split in folds.splits]
     scores = np.concatenate([full_scores(bench, system, table, table.rows) for table in tables])
@@ -101,7 +101,7 @@ def _by_classifiers(
         return chosen
 
     key = ("classifiers", metadata.version("scikit-learn"), seed, features, labels, folds.fold)
-    return bench.store.arrays(key, fit_all)
+    return bench.cached(key, fit_all)
 
 
 def _predict(folds: Folds, decide: Callable[[Labels], Labels]) -> Labels:

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from quasiphrase.data.datasets.types import RetrievalSet
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.examples import sample_pairs
-from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats, auc, average_precision, roc_curve
 from quasiphrase.hybrid.study.outcomes import Metrics, Outcome, Predictions
 from quasiphrase.hybrid.study.systems.interface import System
 from quasiphrase.hybrid.study.tasks.retrieval import answered
 from quasiphrase.hybrid.study.tasks.scoring import ask, full_scores, gold_labels
+from quasiphrase.hybrid.training.examples import sample_pairs
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 
 def identification(bench: Bench, systems: Sequence[System]) -> list[Outcome]:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.hybrid.study.bench import Bench
-from quasiphrase.hybrid.study.material import IndexPairs, Material
 from quasiphrase.hybrid.study.metrics.pairs import Floats, UndefinedMetricError, two_classes
 from quasiphrase.hybrid.study.systems.interface import NotApplicableError, System
+from quasiphrase.hybrid.training.material import IndexPairs, Material
 
 Answer = TypeVar("Answer")
 

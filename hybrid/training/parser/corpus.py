@@ -79,7 +79,7 @@ def usable(examples: Iterable[Example]) -> list[Example]:
     """Drop duplicates and overlong sentences; add tokenised gold again as people type it."""
     kept: dict[tuple[str, str], Example] = {}
     for example in examples:
-        text, language, _ = example.utterance
+        text, language = example.utterance[:2]
         if len(text.split()) > LONGEST_SENTENCE:
             continue
         if not example.silver and (typed := _detokenise(text)) != text:

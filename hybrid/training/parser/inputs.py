@@ -1,6 +1,5 @@
 """Encodes and tags training sentences once, in shards on disk, so that a run can resume."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,9 +9,10 @@ from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Token, Utterance
 from quasiphrase.data.atomic import atomic_path
+from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.data.progress import progress
 from quasiphrase.parsers.amr.interface import ParserInput
-from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.analysis.models import Models
 
 SHARD_SIZE = 500
 _Stored = tuple[tuple[Token, ...], NDArray[np.float16], NDArray[np.int8]]
@@ -21,9 +21,8 @@ _Stored = tuple[tuple[Token, ...], NDArray[np.float16], NDArray[np.int8]]
 class InputStore:
     """What the parser reads of each sentence, with the states at half precision."""
 
-    def __init__(self, analyser: Analyser, folder: Path) -> None:
-        versions = [value for name, value in analyser.versions.items() if name != "parser"]
-        self._analyser, self._folder = analyser, folder / _digest(versions)
+    def __init__(self, models: Models, folder: Path) -> None:
+        self._models, self._folder = models, folder / fingerprint(models.input_versions)[:24]
         self._stored: dict[tuple[str, str], _Stored] = {}
         for path in sorted(self._folder.glob("*.npz")):
             self._read(path)
@@ -35,8 +34,8 @@ class InputStore:
         with progress("Encoding", len(new)) as advance:
             for first in range(0, len(new), SHARD_SIZE):
                 shard = new[first : first + SHARD_SIZE]
-                path = self._folder / f"{_digest(shard)}.npz"
-                _write(self._analyser.prepare(shard)[0], path)
+                path = self._folder / f"{fingerprint(shard)[:24]}.npz"
+                _write(self._models.prepare(shard), path)
                 self._read(path)
                 advance(len(shard))
         return [ParserInput(utterance, *self._stored[utterance[:2]]) for utterance in utterances]
@@ -60,7 +59,3 @@ def _write(inputs: Sequence[ParserInput], path: Path) -> None:
             states=np.concatenate([item.states for item in inputs]).astype(np.float16),
             word_vectors=np.concatenate([item.word_vectors for item in inputs]),
         )
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]

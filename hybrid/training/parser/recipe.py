@@ -1,26 +1,26 @@
 """From corpora to a parser: encode, align, count and train."""
 
-import hashlib
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from quasiphrase.cores import usable_cores
+from quasiphrase.data.fingerprint import code_fingerprint, fingerprint
 from quasiphrase.errors import InputError
 from quasiphrase.hybrid.training.parser.aligner import Aligner, Associations, Nodes
 from quasiphrase.hybrid.training.parser.corpus import Example, own_examples, standard_examples
 from quasiphrase.hybrid.training.parser.inputs import InputStore
 from quasiphrase.hybrid.training.parser.targets import Aligned, build_target, build_vocabulary
 from quasiphrase.hybrid.training.parser.trainer import Trainer
-from quasiphrase.hybrid.training.parser.word_lists import compile_word_lists
-from quasiphrase.parsers.amr.builtin import shipped_weights
+from quasiphrase.hybrid.training.parser.word_lists import COMMON_ENGLISH, compile_word_lists
+from quasiphrase.hybrid.training.standard import StandardData
 from quasiphrase.parsers.amr.features import Featuriser
 from quasiphrase.parsers.amr.model import Model
 from quasiphrase.parsers.amr.words import WordLists, WordReader
-from quasiphrase.parsers.analysis.analyser import Analyser
-from quasiphrase.parsers.encoders.default import DefaultEncoder
+from quasiphrase.parsers.analysis.models import Models
+
+EPOCHS = 6
 
 
 @dataclass(frozen=True)
@@ -33,22 +33,29 @@ class Recipe:
     seed: int
 
     @classmethod
-    def gather(cls, corpora: Sequence[Path], data: Path | None, epochs: int, seed: int) -> Self:
+    def gather(
+        cls,
+        corpora: Sequence[Path],
+        data: StandardData | None,
+        models: Models,
+        epochs: int = EPOCHS,
+        seed: int = 0,
+    ) -> Self:
         """Read a researcher's *corpora*, the standard *data*, or both."""
         own = own_examples(corpora)
         if data is None:
-            return cls(own, Model.load(shipped_weights()).lists, epochs, seed)
-        examples = standard_examples(data) + own
-        lists = compile_word_lists(data, DefaultEncoder(threads=usable_cores()))
+            return cls(own, Model.load(models.bundle.parser).lists, epochs, seed)
+        examples = data.sample(standard_examples(data.folder)) + own
+        lists = compile_word_lists(data.folder, models, data.share(COMMON_ENGLISH))
         return cls(examples, lists, epochs, seed)
 
 
 class Training:
     """One run. Encodings and checkpoints are kept under *work*, so the same call resumes."""
 
-    def __init__(self, recipe: Recipe, work: Path, analyser: Analyser) -> None:
-        self._recipe = recipe
-        aligned = _align(recipe, InputStore(analyser, work / "inputs"))
+    def __init__(self, recipe: Recipe, work: Path, models: Models) -> None:
+        self._recipe, self._encoder = recipe, models.bundle.encoder.identity
+        aligned = _align(recipe, InputStore(models, work / "inputs"))
         self._vocabulary = build_vocabulary(aligned)
         featuriser = Featuriser(self._vocabulary)
         built = (build_target(item, self._vocabulary, featuriser) for item in aligned)
@@ -56,9 +63,11 @@ class Training:
         if not self._targets:
             raise InputError("there is no graph that can be trained on")
         print(f"Aligned {len(self._targets):,} of {len(aligned):,} graphs.", file=sys.stderr)
-        settled = (recipe.examples, recipe.epochs, recipe.seed, self._vocabulary.numbers)
-        checkpoint = work / f"{hashlib.sha256(ascii(settled).encode()).hexdigest()[:16]}.checkpoint"
-        self._trainer = Trainer(self._vocabulary, recipe.epochs, recipe.seed, checkpoint)
+        settled = fingerprint(
+            recipe, models.input_versions, code_fingerprint("hybrid.training.parser")
+        )
+        checkpoint, width = work / f"{settled[:16]}.checkpoint", aligned[0].words.states.shape[1]
+        self._trainer = Trainer(self._vocabulary, width, recipe.epochs, recipe.seed, checkpoint)
 
     def run(self, after_epoch: Callable[[], None] = lambda: None) -> Model:
         """Train to the end and return the model."""
@@ -67,7 +76,7 @@ class Training:
             parts = zip(("labels", "tree", "edges", "roles"), found, strict=True)
             print("Loss:", ", ".join(f"{n} {loss:.3f}" for n, loss in parts), file=sys.stderr)
             after_epoch()
-        return Model(self._trainer.result(), self._vocabulary, self._recipe.lists)
+        return Model(self._trainer.result(), self._vocabulary, self._recipe.lists, self._encoder)
 
 
 def _align(recipe: Recipe, store: InputStore) -> list[Aligned]:

@@ -33,11 +33,13 @@ FINAL_SILVER_SHARE = 0.45
 class Trainer:
     """Owns the network, its optimiser and a running average of its weights."""
 
-    def __init__(self, vocabulary: Vocabulary, epochs: int, seed: int, checkpoint: Path) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, state_width: int, epochs: int, seed: int, checkpoint: Path
+    ) -> None:
         self._epochs, self._seed, self._checkpoint = epochs, seed, checkpoint
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            self._network = Network(vocabulary)
+            self._network = Network(vocabulary, state_width)
         self._average = copy.deepcopy(self._network)
         self._tags = vocabulary.numbers["tags"]
         self._optimiser = torch.optim.AdamW(

@@ -9,8 +9,7 @@ import numpy as np
 from wordfreq import top_n_list, zipf_frequency
 
 from quasiphrase.parsers.amr.words import WordLists
-from quasiphrase.parsers.encoders.default import DefaultEncoder
-from quasiphrase.parsers.encoders.default_words import WordProjection
+from quasiphrase.parsers.analysis.models import Models
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 COMMON_ENGLISH = 28_000
@@ -18,13 +17,13 @@ RAREST_ZIPF = 1.8
 TRANSLATED = ("fr", "pt")
 
 
-def compile_word_lists(data: Path, encoder: DefaultEncoder) -> WordLists:
+def compile_word_lists(data: Path, models: Models, common: int = COMMON_ENGLISH) -> WordLists:
     """Read the lists under *data*, and encode the English words that a gloss can be."""
     frames, phrases = _propbank(data / "amr/lexicon/propbank-rolesets.tsv")
-    english = _english_lemmas()
+    english = _english_lemmas(common)
     states = [
         encoding.words([(0, len(word))]).meaning
-        for word, encoding in zip(english, encoder.encode(english), strict=True)
+        for word, encoding in zip(english, models.encoder.encode(english), strict=True)
     ]
     return WordLists(
         frames,
@@ -32,7 +31,7 @@ def compile_word_lists(data: Path, encoder: DefaultEncoder) -> WordLists:
         _verbalised(data / "amr/lexicon"),
         _translations(data / "conceptnet/assertions.csv.gz", set(english)),
         english,
-        WordProjection.shipped().reduce(np.concatenate(states)),
+        models.projection.reduce(np.concatenate(states)),
     )
 
 
@@ -65,11 +64,11 @@ def _verbalised(folder: Path) -> dict[str, list[str]]:
     return dict(found)
 
 
-def _english_lemmas() -> list[str]:
+def _english_lemmas(common: int) -> list[str]:
     lexicon = Lexicon()
     return [
         word
-        for word in top_n_list("en", COMMON_ENGLISH)
+        for word in top_n_list("en", common)
         if word.isalpha()
         and len(word) > 1
         and any(

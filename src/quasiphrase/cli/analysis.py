@@ -1,13 +1,21 @@
 """The options of every command that analyses sentences."""
 
-from typing import TYPE_CHECKING, Annotated
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
-    from quasiphrase.parsers.analysis.service import AnalysisService
-    from quasiphrase.parsers.analysis.settings import AnalysisSettings
+    from quasiphrase.api import Matcher
 
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "--model", metavar="DIR", help="A bundle made by `train-model`, in place of ours."
+    ),
+]
 Encoder = Annotated[
     str | None,
     typer.Option(
@@ -39,9 +47,7 @@ Device = Annotated[
 ]
 Precision = Annotated[
     str,
-    typer.Option(
-        "--precision", metavar="int8|fp32", help="The default encoder's arithmetic on a CPU."
-    ),
+    typer.Option("--precision", metavar="int8|fp32", help="The encoder's arithmetic on a CPU."),
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 Scheduler = Annotated[
@@ -54,37 +60,41 @@ Scheduler = Annotated[
 ]
 
 
-def analysis_settings(
-    encoder: str | None = None,
-    parser: str | None = None,
-    conllu: str | None = None,
-    device: str = "auto",
-    precision: str = "int8",
-) -> "AnalysisSettings":
-    """Turn the options into settings."""
-    from quasiphrase.parsers.analysis.settings import AnalysisSettings
-    from quasiphrase.parsers.models.store import DEFAULT_ENCODER
+@dataclass(frozen=True)
+class Models:
+    """Which models analyse sentences, and where."""
 
-    return AnalysisSettings(
-        encoder=encoder or DEFAULT_ENCODER,
-        parser=parser,
-        conllu=conllu,
-        device=device.lower(),
-        precision=precision.lower(),
-    )
+    model: Model = None
+    encoder: Encoder = None
+    parser: Parser = None
+    conllu: Conllu = None
+    device: Device = "auto"
+    precision: Precision = "int8"
+    no_cache: NoCache = False
+    scheduler: Scheduler = None
+
+    @property
+    def files(self) -> list[str | None]:
+        """Those of its options that may name an input."""
+        return [self.model, self.encoder, self.parser, self.conllu]
+
+    def matcher(self, **ranking: Any) -> "Matcher":
+        """Return a matcher with these models."""
+        from quasiphrase.api import Matcher
+
+        same = ("model", "encoder", "parser", "conllu", "device", "precision", "scheduler")
+        options = {name: getattr(self, name) for name in same}
+        return Matcher(**options, cache=not self.no_cache, **ranking)
 
 
-def analysis_service(
-    encoder: str | None = None,
-    parser: str | None = None,
-    conllu: str | None = None,
-    device: str = "auto",
-    precision: str = "int8",
-    no_cache: bool = False,
-    scheduler: str | None = None,
-) -> "AnalysisService":
-    """Turn the options into the service that analyses sentences."""
-    from quasiphrase.parsers.analysis.service import AnalysisService
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show the fields of a command's first argument as options, and pass them in it."""
+    first, *own = inspect.signature(command).parameters.values()
+    shared = inspect.signature(first.annotation).parameters
 
-    settings = analysis_settings(encoder, parser, conllu, device, precision)
-    return AnalysisService(settings, cache=not no_cache, scheduler=scheduler)
+    def run(**given: Any) -> None:
+        command(first.annotation(**{name: given.pop(name) for name in shared}), **given)
+
+    vars(run).update(__signature__=inspect.Signature([*own, *shared.values()]))
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    return run

@@ -34,6 +34,7 @@ class MatchOptions:
     dereify: bool
     breakdown: bool
     workers: int | None
+    model: str | None
 
     def __post_init__(self) -> None:
         for flag, given, metrics in (
@@ -119,10 +120,12 @@ def _metric(options: MatchOptions) -> Metric:
 
     from quasiphrase.parsers.concept_similarity import load_concept_similarity
 
-    similarity = load_concept_similarity()
+    similarity = load_concept_similarity(options.model)
     if options.metric == "s2match":
         return graphs.S2match(similarity, root_concept=options.root_concept, effort=effort)
-    return graphs.WWLK(similarity) if options.metric == "wwlk" else graphs.Learned(similarity)
+    if options.metric == "wwlk":
+        return graphs.WWLK(similarity)
+    return graphs.Learned(similarity, similarity.bundle.metric)
 
 
 def totals(

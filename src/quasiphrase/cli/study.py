@@ -1,7 +1,6 @@
 """The options that `evaluate`, `ablate` and `train` share."""
 
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from quasiphrase.hybrid.study.ablation import Ablation
     from quasiphrase.hybrid.study.bench import Bench
     from quasiphrase.hybrid.study.outcomes import Evaluation
-    from quasiphrase.parsers.analysis.service import AnalysisService
+    from quasiphrase.parsers.analysis.analyser import Analyser
 
 
 def _header(option: str, what: str) -> Any:
@@ -47,7 +46,7 @@ Folder = Annotated[
 
 
 @dataclass(frozen=True)
-class Shared:
+class Shared(analysis.Models):
     """How datasets are read and their sentences analysed."""
 
     suspect: Annotated[list[Path] | None, _book("--suspect", "first")] = None
@@ -72,24 +71,11 @@ class Shared:
         int,
         typer.Option("--seed", min=0, max=2**32 - 1, metavar="N", help="For all that is drawn."),
     ] = 0
-    encoder: analysis.Encoder = None
-    parser: analysis.Parser = None
-    conllu: analysis.Conllu = None
-    device: analysis.Device = "auto"
-    precision: analysis.Precision = "int8"
-    no_cache: analysis.NoCache = False
-    scheduler: analysis.Scheduler = None
 
     @cached_property
-    def service(self) -> "AnalysisService":
-        """One service for every dataset of the command."""
-        models = self.encoder, self.parser, self.conllu, self.device, self.precision
-        return analysis.analysis_service(*models, self.no_cache, self.scheduler)
-
-    @property
-    def files(self) -> "Inputs":
-        """What these options name that may be a file."""
-        return [*(self.suspect or ()), *(self.source or ()), self.parser, self.conllu]
+    def analyser(self) -> "Analyser":
+        """One for every dataset of the command."""
+        return self.matcher().analyser
 
     def bench(
         self,
@@ -115,21 +101,7 @@ class Shared:
         )
         dataset = open_dataset(path, data, for_retrieval)
         options = StudyOptions(positive_from=self.positive_from, seed=self.seed, **settings)
-        return Bench(dataset, self.service, options, reported_split(dataset, split))
-
-
-def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show the fields of `Shared` as options, and pass them as the command's first argument."""
-    shared = inspect.signature(Shared).parameters
-    _, *own = inspect.signature(command).parameters.values()
-
-    def run(**given: Any) -> None:
-        command(Shared(**{name: given.pop(name) for name in shared}), **given)
-
-    signature = inspect.Signature([*own, *shared.values()])
-    vars(run).update(__signature__=signature)
-    run.__name__, run.__doc__ = command.__name__, command.__doc__
-    return run
+        return Bench(dataset, self.analyser, options, reported_split(dataset, split))
 
 
 def listed(values: Sequence[str] | None) -> list[str]:

@@ -48,12 +48,3 @@ def test_any_analysis_comes_back_exactly(analysis):
 def test_a_real_analysis_comes_back_exactly(analyse):
     analysis = analyse("The café wasn’t sold to Zoë in 1864.")
     assert_same_analyses([codec.decode(codec.encode(analysis))], [analysis])
-
-
-def test_a_token_field_that_was_not_stored_takes_its_default():
-    stored = {"text": ("Go",), "start": (0,), "end": (2,), "lemma": ("go",), "pos": ("VERB",)}
-    annotation = {"text": "Go", "language": "en", "tokens": stored, "shape": (1, 1)}
-    annotation |= {"graph": {"concepts": ("go-02",)}, "status": "ok", "reason": ""}
-    analysis = codec.decode_parts(codec.pack(annotation), b"\0\0", b"\0")
-    assert analysis.tokens == (Token("Go", 0, 2, "go", "VERB"),)
-    assert analysis.parse.graph == Graph(("go-02",))

@@ -1,27 +1,27 @@
 from dataclasses import replace
 
 import pytest
+from scoring import score_analyses
 
 from quasiphrase.data.analysis import Parse
 from quasiphrase.hybrid.changes.account import describe_changes, doubts
-from quasiphrase.hybrid.core.comparison import Comparison
-from quasiphrase.hybrid.links.linker import Linker
+from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 
 @pytest.fixture(scope="module")
 def compare(analyse):
-    linker = Linker(Lexicon())
+    scorer = Scorer(lexicon=Lexicon())
 
     def compare_texts(source, suspect, language="en"):
         one, other = analyse(suspect, language), analyse(source)
-        return Comparison(one, other, {}, {}, 0.0, linker.link(one, other))
+        return score_analyses(scorer, [(one, other)])[0]
 
     return compare_texts
 
 
-def account(comparison):
-    return {change.kind: change.text for change in describe_changes(comparison)}
+def account(pair):
+    return {change.kind: change.text for change in describe_changes(pair)}
 
 
 @pytest.mark.parametrize(
@@ -68,22 +68,23 @@ def test_a_negation_that_moves_to_a_nearby_verb_is_no_change_of_claim(compare):
 
 
 def test_without_links_nothing_is_said_to_be_kept_or_negated(compare):
-    comparison = compare("The miller paid his taxes.", "The miller never paid his taxes.")
-    assert account(replace(comparison, links=())).keys() == {"added", "dropped"}
+    pair = compare("The miller paid his taxes.", "The miller never paid his taxes.")
+    assert account(replace(pair, links=())).keys() == {"added", "dropped"}
 
 
 def test_doubts_name_a_repair_and_a_missing_signal(compare):
-    comparison = compare("The harvest was good.", "The harvest was bad.")
-    graph = comparison.suspect.parse.graph
-    sound = replace(comparison.source, parse=Parse(graph))
-    repaired = replace(comparison.suspect, parse=Parse(graph, "repaired", "a cycle was cut"))
-    assert doubts(replace(comparison, suspect=sound, source=sound)) == ()
+    pair = compare("The harvest was good.", "The harvest was bad.")
+    graph = pair.suspect_analysis.parse.graph
+    sound = replace(pair.source_analysis, parse=Parse(graph))
+    repaired = replace(pair.suspect_analysis, parse=Parse(graph, "repaired", "a cycle was cut"))
+    pair = replace(pair, signals=dict.fromkeys(pair.signals, 0.5))
+    assert doubts(replace(pair, suspect_analysis=sound, source_analysis=sound)) == ()
     assert doubts(
         replace(
-            comparison,
-            suspect=repaired,
-            source=sound,
-            signals={"smatch": None, "conceptnet": None, "cosine_standout": None},
+            pair,
+            suspect_analysis=repaired,
+            source_analysis=sound,
+            signals=pair.signals | {"smatch": None, "conceptnet": None, "cosine_standout": None},
         )
     ) == (
         "The suspect’s meaning graph was repaired (a cycle was cut).",

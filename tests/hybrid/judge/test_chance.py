@@ -52,7 +52,9 @@ def test_a_modest_count_convicts_only_if_its_matches_crowd_together(stride, rela
     def match(number):
         text = SimpleNamespace(text=str(number))
         places = number * stride, length - 1 - 2 * number * stride
-        return Candidate(*places, (), SimpleNamespace(suspect=text, source=text), 1.0, 6, 0)
+        return Candidate(
+            *places, (), SimpleNamespace(suspect_analysis=text, source_analysis=text), 1.0, 6, 0
+        )
 
     case = verdicts._case(ranking, null, [match(number) for number in range(7)], 0)
     assert case.run_evidence == 0 and 5 < case.count_evidence < 14

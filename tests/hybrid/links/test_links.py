@@ -5,10 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from small_lexicons import ASSERTIONS
 
+from quasiphrase.data.model import Bundle
 from quasiphrase.errors import ResourceError
-from quasiphrase.hybrid.links.linker import Linker, suspect_is_broader
-from quasiphrase.hybrid.links.model import LinkModel, shipped_path
-from quasiphrase.hybrid.training.linker import AlignedPair, Tally, fit_link_model
+from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.links.kinds import suspect_is_broader
+from quasiphrase.hybrid.links.linker import Linker
+from quasiphrase.hybrid.links.model import LinkModel
+from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.training.alignments import AlignedPair, Tally
+from quasiphrase.hybrid.training.linker import fit_link_model
 from quasiphrase.parsers.lexicon.conceptnet_compiler import compile_conceptnet
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
@@ -24,7 +29,7 @@ SENTENCES = [
 
 @pytest.fixture(scope="module")
 def linker():
-    return Linker(Lexicon())
+    return Scorer(lexicon=Lexicon()).linker
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +38,7 @@ def links(analyse, linker):
         suspect, source = analyse(one), analyse(other, language)
         return {
             (suspect.tokens[link.suspect].text, source.tokens[link.source].text): link
-            for link in using.link(suspect, source)
+            for link in using.link(Profile(suspect), Profile(source))
         }
 
     return between
@@ -111,7 +116,7 @@ def test_unrelated_sentences_have_few_links(links):
 def test_conceptnet_names_a_path_that_wordnet_lacks(links, tmp_path):
     (tmp_path / "dump").write_text(ASSERTIONS, encoding="utf-8")
     compile_conceptnet(tmp_path / "dump", tmp_path / "table", ["en", "fr"])
-    linker = Linker(Lexicon(conceptnet=tmp_path / "table"))
+    linker = Scorer(lexicon=Lexicon(conceptnet=tmp_path / "table")).linker
     found = links("He lost his umbrella in the city.", "Il a perdu son pébroc.", "fr", linker)
     assert found["umbrella", "pébroc"].path == "umbrella -Synonym- pébroc (ConceptNet)"
     assert (
@@ -122,21 +127,25 @@ def test_conceptnet_names_a_path_that_wordnet_lacks(links, tmp_path):
 def test_a_sentence_without_tokens_has_no_links(analyse, linker):
     whole = analyse("Rain.")
     empty = replace(whole, tokens=(), word_vectors=whole.word_vectors[:0])
-    assert linker.link(empty, whole) == linker.link(whole, empty) == ()
+    assert (
+        linker.link(Profile(empty), Profile(whole))
+        == linker.link(Profile(whole), Profile(empty))
+        == ()
+    )
 
 
 def test_a_very_long_list_of_one_word_stays_within_bounds(analyse, linker):
     rain = analyse("Rain.")
     vectors = rain.word_vectors[:1].repeat(400, axis=0)
     deluge = replace(rain, tokens=rain.tokens[:1] * 400, word_vectors=vectors)
-    assert len(linker.candidates(deluge, deluge).rows) < 60_000
-    assert len(linker.link(deluge, deluge)) == 400
+    assert len(linker.candidates(Profile(deluge), Profile(deluge)).rows) < 60_000
+    assert len(linker.link(Profile(deluge), Profile(deluge))) == 400
 
 
 @given(st.sampled_from(SENTENCES), st.sampled_from(SENTENCES))
 def test_links_are_ordered_distinct_and_between_words(analyse, linker, one, other):
     suspect, source = analyse(one), analyse(other)
-    found = linker.link(suspect, source)
+    found = linker.link(Profile(suspect), Profile(source))
     assert [link.suspect for link in found] == sorted(link.suspect for link in found)
     assert len({link[:2] for link in found}) == len(found)
     assert all(0 < link.strength <= 1 for link in found)
@@ -160,14 +169,15 @@ def test_a_fitted_model_learns_its_alignments_and_can_be_stored(analyse, tmp_pat
         AlignedPair.of(one, one, [(i, i) for i in range(len(one.text.split()))])
         for one in sentences
     ]
-    fit_link_model(pairs, pairs[:4], Lexicon()).save(tmp_path / "links")
+    scale = Bundle.load().cosines.words
+    (tmp_path / "links").write_bytes(fit_link_model(pairs, pairs[:4], scale).to_bytes())
     model = LinkModel.load(tmp_path / "links")
-    grid = Linker(Lexicon(), model).candidates(sentences[2], sentences[2])
+    grid = Linker(Lexicon(), model, scale).candidates(Profile(sentences[2]), Profile(sentences[2]))
     chances, diagonal = model.chances(grid), grid.rows == grid.columns
     assert chances[diagonal].min() > 0.5 > chances[~diagonal].max()
 
 
 def test_damaged_coefficients_are_refused(tmp_path):
-    (tmp_path / "links").write_bytes(shipped_path().read_bytes()[:500])
+    (tmp_path / "links").write_bytes(Bundle.load().linker.read_bytes()[:500])
     with pytest.raises(ResourceError, match="damaged"):
         LinkModel.load(tmp_path / "links")

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,11 +8,13 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from scipy.stats import spearmanr
 
+from quasiphrase.data.model import Bundle
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.hybrid.core.batch import Batch
 from quasiphrase.hybrid.scoring.ranker import Curve, Ranker
 from quasiphrase.hybrid.signals.registry import SIGNALS
-from quasiphrase.hybrid.training.curves import TrainingSet, fit_ranker
+from quasiphrase.hybrid.training.curves import fit_ranker
+from quasiphrase.hybrid.training.examples import TrainingSet
 from quasiphrase.hybrid.training.losses import GradedLoss, RankingLoss
 
 NAMES = ("cosine", "lexical", "noise")
@@ -23,12 +26,12 @@ def graded():
     truth = chance.random(1500)
     seen = truth[:, None] + 0.08 * chance.standard_normal((1500, 2))
     values = np.column_stack([seen, chance.random(1500)])
-    return TrainingSet(SignalTable(NAMES, values), expit(6 * truth - 3))
+    return TrainingSet(Batch("pair", NAMES, values), expit(6 * truth - 3))
 
 
 def test_terms_are_read_off_the_curves():
     curves = {"cosine": Curve((0, 0.5, 1), (-1, 0, 3))}
-    table = SignalTable(("cosine",), np.array([[0.25], [0.75], [7.0], [np.nan]]))
+    table = Batch("pair", ("cosine",), np.array([[0.25], [0.75], [7.0], [np.nan]]))
     assert Ranker(-2, curves, ((1.0,),)).logits(table).tolist() == [-2.5, -0.5, 1, -2]
 
 
@@ -41,7 +44,7 @@ def test_a_fit_is_calibrated_and_ignores_noise(graded):
 def test_the_others_stand_in_for_a_missing_signal(graded):
     ranker = fit_ranker([graded])
     without = graded.table.select(["cosine", "noise"])
-    assert ranker.terms(without)[1].column("lexical").tolist() == [0] * 1500
+    assert ranker.terms(without).column("lexical").tolist() == [0] * 1500
     assert np.abs(expit(ranker.logits(without)) - graded.targets).mean() < 0.08
 
 
@@ -57,8 +60,8 @@ def test_searches_and_pairs_alone_each_get_their_own_curves(tmp_path):
     chance = np.random.default_rng(1)
     values, queries = chance.random((1500, 3)), np.arange(1500) // 10
     best = values[:, 1] == values[:, 1].reshape(-1, 10).max(axis=1)[queries]
-    found = SignalTable(("cosine", "lexical", "cosine_standout"), values)
-    pairs = TrainingSet(found.select(["cosine", "lexical"]), values[:, 0])
+    found = Batch("search", ("cosine", "lexical", "cosine_standout"), values)
+    pairs = TrainingSet(replace(found.select(["cosine", "lexical"]), mode="pair"), values[:, 0])
     ranker = fit_ranker([pairs, TrainingSet(found, best.astype(float), queries, weight=50)])
     assert spearmanr(ranker.logits(pairs.table), values[:, 0])[0] > 0.95
     assert spearmanr(ranker.logits(found), values[:, 1])[0] > 0.9
@@ -67,16 +70,11 @@ def test_searches_and_pairs_alone_each_get_their_own_curves(tmp_path):
     assert Ranker.load(tmp_path / "ranker.json") == ranker
 
 
-def test_a_file_of_version_1_scores_as_it_did(tmp_path):
-    curves = {
-        "cosine": {"values": [0, 1], "terms": [0, 4], "search_only": False},
-        "brevity": {"values": [0, 1], "terms": [0, -2], "search_only": True},
-    }
-    stored = {"format": "quasiphrase-ranker", "version": 1, "notes": {}, "curves": curves}
-    stored |= {"base": -1, "search_base": -3, "covariance": [[1, 0], [0, 1]]}
-    (tmp_path / "old.json").write_text(json.dumps(stored))
-    table = SignalTable(("cosine", "brevity"), np.array([[0.5, np.nan], [0.5, 0.5]]))
-    assert Ranker.load(tmp_path / "old.json").logits(table).tolist() == [1, -3]
+def test_the_caller_names_the_mode_whatever_is_missing():
+    curves, covariance = {"cosine": Curve((0, 1), (0, 4))}, ((1.0,),)
+    ranker = Ranker(-1, curves, covariance, search=Ranker(-3, curves, covariance))
+    for mode, logit in (("pair", 1), ("search", -1)):
+        assert ranker.logits(Batch(mode, ("cosine",), np.array([[0.5]]))).tolist() == [logit]
 
 
 def test_one_grade_teaches_nothing(graded):
@@ -116,14 +114,14 @@ def test_a_saved_ranker_comes_back_whole(graded, tmp_path):
 )
 def test_a_damaged_ranker_is_refused(tmp_path, change, message):
     path = tmp_path / "ranker.json"
-    path.write_text(json.dumps(json.loads(Ranker.default().to_json()) | change))
+    path.write_text(json.dumps(json.loads(Ranker.load(Bundle.load().ranker).to_json()) | change))
     with pytest.raises(InputError, match=message):
         Ranker.load(path)
 
 
-def test_the_shipped_ranker_has_a_curve_of_the_right_trend_for_every_signal():
-    ranker = Ranker.default()
-    assert set(ranker.search.curves) == {signal.name for signal in SIGNALS}
-    for signal in SIGNALS:
-        for own in [ranker.search] if signal.search_only else [ranker, ranker.search]:
-            assert (signal.trend * np.diff(own.curves[signal.name].terms) >= 0).all(), signal.name
+def test_each_shipped_curve_has_its_signals_trend():
+    ranker, trends = Ranker.load(Bundle.load().ranker), {s.name: s.trend for s in SIGNALS}
+    assert {"cosine", "smatch", "lexical"} <= ranker.curves.keys() < ranker.search.curves.keys()
+    for own in (ranker, ranker.search):
+        for name, curve in own.curves.items():
+            assert (trends[name] * np.diff(curve.terms) >= 0).all(), name

@@ -1,7 +1,7 @@
 import pytest
 
 from quasiphrase.data.storage.cache import Cache
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 
 
 @pytest.fixture(scope="session")
@@ -10,5 +10,5 @@ def shelf_cache(tmp_path_factory):
 
 
 @pytest.fixture
-def service(analyser, shelf_cache):
-    return AnalysisService(cache=shelf_cache, analyser=analyser)
+def analyser(models, shelf_cache):
+    return Analyser(cache=shelf_cache, models=models)

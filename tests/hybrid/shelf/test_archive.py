@@ -15,20 +15,20 @@ ESSAY = f"{MILL} {KING}"
 
 
 @pytest.fixture
-def index(tmp_path, service, monkeypatch):
+def index(tmp_path, analyser, monkeypatch):
     def run(folder, files=(), **more):
         (tmp_path / folder).mkdir(exist_ok=True)
         with monkeypatch.context() as patch:
             patch.chdir(tmp_path / folder)
             names = [write(Path(name), text) for name, text in dict(files).items()]
-            return update_index(tmp_path / "shelf", Request(names, **more), service)
+            return update_index(tmp_path / "shelf", Request(names, **more), analyser)
 
     return run
 
 
 @pytest.fixture
-def texts(tmp_path, service):
-    return lambda: [d.text for d in load_shelves([tmp_path / "shelf"], [], service)[0].documents]
+def texts(tmp_path, analyser):
+    return lambda: [d.text for d in load_shelves([tmp_path / "shelf"], [], analyser)[0].documents]
 
 
 @pytest.mark.parametrize(

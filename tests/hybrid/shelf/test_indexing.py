@@ -13,7 +13,7 @@ from quasiphrase.hybrid.shelf import loading, narrowing
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
 from quasiphrase.hybrid.shelf.loading import load_shelves
 from quasiphrase.parsers.analysis.analyser import Analyser
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.models import Models
 from quasiphrase.parsers.analysis.settings import AnalysisSettings
 from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
@@ -31,38 +31,38 @@ def books(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def index(service):
-    return lambda *sources, **more: update_index(INDEX, Request(sources, **more), service)
+def index(analyser):
+    return lambda *sources, **more: update_index(INDEX, Request(sources, **more), analyser)
 
 
 @pytest.fixture
-def names(service):
-    return lambda: sorted(d.name for d in load_shelves([INDEX], [], service)[0].documents)
+def names(analyser):
+    return lambda: sorted(d.name for d in load_shelves([INDEX], [], analyser)[0].documents)
 
 
-def later_release(service, **versions):
-    class Later(Analyser):
-        def analyse_chunks(self, chunks):
-            return service.analyser.analyse_chunks(chunks)
+def later_release(analyser, **versions):
+    class Later(Models):
+        def analyse_chunks(self, *given):
+            return analyser.models.analyse_chunks(*given)
 
-    analyser = Later()
-    analyser.versions = service.analyser.versions | versions
-    return AnalysisService(cache=False, analyser=analyser)
+    models = Later()
+    models.versions = analyser.models.versions | versions
+    return Analyser(cache=False, models=models)
 
 
 def contents():
     return {path: path.read_bytes() for path in INDEX.rglob("[!.]*") if path.is_file()}
 
 
-def test_what_went_in_comes_back_without_the_files_or_a_model(index, service):
+def test_what_went_in_comes_back_without_the_files_or_a_model(index, analyser):
     write(Path("books/r.jsonl"), json.dumps({"id": "r1", "text": KING, "author": "Zoë"}))
     index("books")
     expected = read_corpus("books")
     shutil.rmtree("books")
-    fresh = AnalysisService(cache=False)
+    fresh = Analyser(cache=False)
     corpus, analyses = load_shelves([INDEX], [], fresh)
     assert corpus == expected
-    assert_same_analyses(analyses, service.analyse(expected.sentences))
+    assert_same_analyses(analyses, analyser.analyse(expected.sentences))
     assert fresh.counts["analysed"] == 0
 
 
@@ -79,10 +79,10 @@ def test_adding_touches_nothing_that_is_there(index, names):
     assert names() == [GEESE_FILE, KING_FILE, MILL_FILE]
 
 
-def test_a_changed_file_replaces_its_old_self_and_nothing_else_is_analysed(index, analyser):
+def test_a_changed_file_replaces_its_old_self_and_nothing_else_is_analysed(index, models):
     index("books")
     write(Path(GEESE_FILE), KING)
-    uncached = AnalysisService(cache=False, analyser=analyser)
+    uncached = Analyser(cache=False, models=models)
     assert update_index(INDEX, Request(["books"]), uncached).changed == [GEESE_FILE]
     assert uncached.counts["analysed"] == 2
     expected = read_corpus([MILL_FILE, GEESE_FILE])
@@ -103,16 +103,16 @@ def test_a_file_is_itself_however_it_is_spelled_or_renamed(index, names):
     assert names() == [str(Path("books/birds.txt")), MILL_FILE]
 
 
-def test_two_files_of_one_name_both_stay(service, names, monkeypatch):
+def test_two_files_of_one_name_both_stay(analyser, names, monkeypatch):
     for folder, text in (("one", KING), ("two", GEESE)):
         write(Path(folder, "a.txt"), text)
         with monkeypatch.context() as patch:
             patch.chdir(folder)
-            update_index(".." / INDEX, Request(["a.txt"]), service)
+            update_index(".." / INDEX, Request(["a.txt"]), analyser)
     assert names() == ["a.txt", "a.txt (2)"]
 
 
-def test_removing_files_records_and_folders(index, names, service):
+def test_removing_files_records_and_folders(index, names, analyser):
     records = (json.dumps({"id": name, "text": text}) for name, text in (("k", KING), ("g", GEESE)))
     index("books", write(Path("r.jsonl"), "\n".join(records)))
     assert index(remove=[f"./{MILL_FILE}", "k"]).removed == [MILL_FILE, "k"]
@@ -143,25 +143,25 @@ def test_deleted_files_stay_until_they_are_pruned(index, names):
     assert names() == [MILL_FILE]
 
 
-def test_bad_arguments_make_nothing(index, service):
+def test_bad_arguments_make_nothing(index, analyser):
     with pytest.raises(InputError, match="absent"):
         index("books", "absent.txt")
     with pytest.raises(InputError, match="not an index"):
         index(prune=True)
     with pytest.raises(InputError, match="not an index and is not empty"):
-        update_index(Path("books"), Request(["books"]), service)
+        update_index(Path("books"), Request(["books"]), analyser)
     assert [path.name for path in Path().iterdir()] == ["books"]
 
 
-def test_an_index_inside_its_sources_is_not_read(service):
+def test_an_index_inside_its_sources_is_not_read(analyser):
     for _ in range(2):
-        changes = update_index(Path("books/index"), Request(["books"]), service)
+        changes = update_index(Path("books/index"), Request(["books"]), analyser)
     assert (len(changes.unchanged), changes.added, changes.warnings) == (2, [], [])
 
 
 def test_another_encoder_is_refused_with_the_remedy(index):
     index("books")
-    other = AnalysisService(AnalysisSettings(encoder="someone/other"), cache=False)
+    other = Analyser(Models(AnalysisSettings(encoder="someone/other")), cache=False)
     remedy = r"uses someone/other\. Add --encoder sentence-transformers/para"
     with pytest.raises(InputError, match=remedy):
         load_shelves([INDEX], [], other)
@@ -169,10 +169,10 @@ def test_another_encoder_is_refused_with_the_remedy(index):
         update_index(INDEX, Request(["books"]), other)
 
 
-def test_later_parser_weights_open_extend_and_refresh_an_index(index, service):
+def test_later_parser_weights_open_extend_and_refresh_an_index(index, analyser):
     index("books")
-    stored, analyses = load_shelves([INDEX], [], service)
-    later = later_release(service, parser="later", precision="fp32")
+    stored, analyses = load_shelves([INDEX], [], analyser)
+    later = later_release(analyser, parser="later", precision="fp32")
     corpus, reopened = load_shelves([INDEX], [], later)
     assert_same_analyses(reopened, analyses)
     assert "another AMR parser" in corpus.warnings[0] and later.counts["analysed"] == 0
@@ -184,9 +184,9 @@ def test_later_parser_weights_open_extend_and_refresh_an_index(index, service):
     assert (corpus.sentences[:-2], corpus.warnings) == (stored.sentences, ())
 
 
-def test_other_word_vectors_are_worked_out_afresh(index, service):
+def test_other_word_vectors_are_worked_out_afresh(index, analyser):
     index("books")
-    later = later_release(service, word_vectors="later")
+    later = later_release(analyser, word_vectors="later")
     corpus, _ = load_shelves([INDEX], [], later)
     assert later.counts["analysed"] == len(corpus.sentences) == 7
 
@@ -235,7 +235,7 @@ def test_a_search_survives_a_change_made_while_it_reads(index, names, monkeypatc
 
 
 def test_a_large_shelf_is_narrowed_to_the_nearest_and_their_neighbours(
-    index, service, analyse, monkeypatch
+    index, analyser, analyse, monkeypatch
 ):
     monkeypatch.setattr(narrowing, "_FEWEST_A_QUERY", 3)
     monkeypatch.setattr(narrowing, "_REACH", 1)
@@ -243,16 +243,16 @@ def test_a_large_shelf_is_narrowed_to_the_nearest_and_their_neighbours(
     for file in (GEESE_FILE, MILL_FILE, lines):
         index(file)
     query = analyse("Migrating birds head for warm lands in winter, like a lantern among sacks.")
-    corpus, analyses = load_shelves([INDEX], [query], service, most=2)
+    corpus, analyses = load_shelves([INDEX], [query], analyser, most=2)
     found = [(sentence.document, sentence.position) for sentence in corpus.sentences]
     assert found == [*((GEESE_FILE, n) for n in (0, 1, 2)), *((MILL_FILE, n) for n in (1, 2, 3))]
-    assert_same_analyses(analyses, service.analyse(corpus.sentences))
+    assert_same_analyses(analyses, analyser.analyse(corpus.sentences))
     assert len(corpus.documents) == 3
     assert corpus.warnings[0].startswith("Of the 19 indexed sentences, the 6 nearest")
 
 
-def test_the_command_reports_and_lists(service, monkeypatch):
-    monkeypatch.setattr("quasiphrase.cli.analysis.analysis_service", lambda *options: service)
+def test_the_command_reports_and_lists(analyser, monkeypatch):
+    monkeypatch.setattr("quasiphrase.api.Analyser", lambda *options: analyser)
 
     def run(*arguments):
         command = ["index", "-o", str(INDEX), *arguments]

@@ -20,7 +20,7 @@ from quasiphrase.data.storage.cache import Cache
 from quasiphrase.data.storage.manifest import read_manifest
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
 from quasiphrase.hybrid.shelf.loading import load_shelves
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -53,19 +53,19 @@ def index(book, home, analyse):
     )
 
 
-def assert_whole(folder, home, sentences, service):
+def assert_whole(folder, home, sentences, analyser):
     """The index and the cache both hold what an undisturbed analysis gives."""
-    expected = service.analyse(sentences)
-    corpus, analyses = load_shelves([folder], [], service)
+    expected = analyser.analyse(sentences)
+    corpus, analyses = load_shelves([folder], [], analyser)
     assert (corpus.sentences, corpus.warnings) == (sentences, ())
     assert_same_analyses(analyses, expected)
-    cached = AnalysisService(cache=Cache(home / "cache"))
+    cached = Analyser(cache=Cache(home / "cache"))
     assert_same_analyses(cached.analyse(sentences), expected)
     assert cached.counts["analysed"] == 0
     assert not list(folder.rglob("*.partial"))
 
 
-def test_a_kill_then_ctrl_c_beside_another_run(index, home, tmp_path, sentences, service):
+def test_a_kill_then_ctrl_c_beside_another_run(index, home, tmp_path, sentences, analyser):
     shelf, other = tmp_path / "shelf", tmp_path / "other"
     with index(shelf, hang_at=2) as process:
         assert process.stdout.readline() == "hanging\n"
@@ -86,14 +86,14 @@ def test_a_kill_then_ctrl_c_beside_another_run(index, home, tmp_path, sentences,
     with index(shelf, hang_at=1) as process:
         assert process.stdout.readline().startswith("Added")
     for folder in (shelf, other):
-        assert_whole(folder, home, sentences, service)
+        assert_whole(folder, home, sentences, analyser)
 
 
-def test_a_full_disk_loses_nothing(index, home, tmp_path, sentences, service):
+def test_a_full_disk_loses_nothing(index, home, tmp_path, sentences, analyser):
     shelf = tmp_path / "shelf"
-    warm = AnalysisService(cache=Cache(home / "cache"), analyser=service.analyser)
+    warm = Analyser(cache=Cache(home / "cache"), models=analyser.models)
     update_index(shelf, Request([write(tmp_path / "king.txt", KING)]), warm)
-    earlier = load_shelves([shelf], [], service)[0].sentences
+    earlier = load_shelves([shelf], [], analyser)[0].sentences
     warm.analyse(sentences)
 
     with index(shelf, hang_at=1, preexec_fn=room_for(20_000)) as process:
@@ -101,10 +101,10 @@ def test_a_full_disk_loses_nothing(index, home, tmp_path, sentences, service):
         errors = process.communicate()[1]
     assert process.returncode == 2
     assert errors.splitlines()[-1].startswith(f"error: {shelf}")
-    corpus, _ = load_shelves([shelf], [], service)
+    corpus, _ = load_shelves([shelf], [], analyser)
     assert corpus.sentences == earlier
     assert "has not finished" in corpus.warnings[0]
 
     with index(shelf, hang_at=1) as process:
         assert process.stdout.readline().startswith("Added")
-    assert_whole(shelf, home, earlier + sentences, service)
+    assert_whole(shelf, home, earlier + sentences, analyser)

@@ -1,13 +1,15 @@
 """The suspect's own copy, editions, and where else a match stands."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
+from scipy.special import logit
 from shelves import GEESE, KING, MILL, write
 
+from quasiphrase.data.model import Bundle
 from quasiphrase.data.sample import essay_path, reworking_path
-from quasiphrase.hybrid.core.findings import Match
+from quasiphrase.hybrid.core.pair import Pair
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.shelf.copies import own_copies, whole_copies, without_own_copies
 from quasiphrase.hybrid.shelf.editions import editions
 from quasiphrase.hybrid.shelf.elsewhere import with_elsewhere
@@ -16,6 +18,8 @@ from quasiphrase.hybrid.shelf.loading import load_shelves
 from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
 ESSAY = essay_path().read_text(encoding="utf-8")
+
+SCALE = Bundle.load().cosines.sentences
 
 
 @pytest.fixture(autouse=True)
@@ -64,16 +68,16 @@ def test_among_several_suspects_each_skips_itself_alone():
     assert "with itself" in kept.warnings[0]
 
 
-def test_an_index_skips_an_earlier_draft_of_the_suspect_file(service):
+def test_an_index_skips_an_earlier_draft_of_the_suspect_file(analyser):
     corpus(draft=MILL, geese=GEESE)
-    update_index(Path("shelf"), Request(["draft.txt", "geese.txt"]), service)
+    update_index(Path("shelf"), Request(["draft.txt", "geese.txt"]), analyser)
     suspect = corpus(draft=MILL.replace("lantern", "candle"))
-    shelf, _ = load_shelves([Path("shelf")], [], service)
+    shelf, _ = load_shelves([Path("shelf")], [], analyser)
     assert names(without_own_copies(suspect, shelf)) == ["geese"]
     assert names(without_own_copies(corpus(draft=KING), shelf)) == ["draft", "geese"]
 
 
-def test_editions_say_the_same_in_the_same_order(service):
+def test_editions_say_the_same_in_the_same_order(analyser):
     essay = [sentence.clean for sentence in read_corpus(essay_path()).sentences][:24]
     source = corpus(
         essay=" ".join(essay),
@@ -82,14 +86,14 @@ def test_editions_say_the_same_in_the_same_order(service):
         backwards=" ".join(essay[::-1]),
         other=" ".join([MILL, *essay[:2], KING]),
     )
-    assert editions(source, service.analyse(source.sentences)) == {
+    assert editions(Text(source, analyser.analyse), SCALE) == {
         "essay.txt": ("scan.txt", "with_preface.txt"),
         "scan.txt": ("essay.txt", "with_preface.txt"),
         "with_preface.txt": ("essay.txt", "scan.txt"),
     }
 
 
-def test_a_strong_match_lists_its_near_twins_in_other_documents(service):
+def test_a_strong_match_lists_its_near_twins_in_other_documents(analyser):
     source = corpus(
         first="The king pardoned the thief who had stolen his horse.",
         variant=f"{GEESE} The good king pardoned that thief, who stole his horse.",
@@ -97,8 +101,8 @@ def test_a_strong_match_lists_its_near_twins_in_other_documents(service):
     )
     suspect = corpus(later=KING).sentences[0]
     matches = [
-        Match(suspect, source.sentences[place], SimpleNamespace(score=score))
+        Pair(suspect, source.sentences[place], None, None, {}, {"base": logit(score)}, 0.0)
         for place, score in ((0, 0.9), (1, 0.8), (4, 0.01))
     ]
-    found = with_elsewhere(matches, source, service.analyse(source.sentences))
+    found = with_elsewhere(matches, Text(source, analyser.analyse), SCALE)
     assert [match.also_at for match in found] == [(source.sentences[4],), (), ()]

@@ -20,9 +20,9 @@ RETOLD = (
 
 
 @pytest.fixture
-def find(service, monkeypatch, tmp_path):
+def find(analyser, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("quasiphrase.api.AnalysisService", lambda *_, **__: service)
+    monkeypatch.setattr("quasiphrase.api.Analyser", lambda *_, **__: analyser)
     return quasiphrase.find
 
 
@@ -30,11 +30,11 @@ def records(findings):
     return [match.to_dict() for match in findings.matches]
 
 
-def test_an_index_gives_what_its_files_give(find, service):
+def test_an_index_gives_what_its_files_give(find, analyser):
     texts = {"geese": GEESE, "mill": MILL, "retold": RETOLD, "scan": MILL.replace("old", "olde")}
     for name, text in texts.items():
         write(Path("books", f"{name}.txt"), text)
-    update_index(Path("shelf"), Request(["books"]), service)
+    update_index(Path("shelf"), Request(["books"]), analyser)
     plain, indexed = (find("books/retold.txt", source) for source in ("books", "shelf"))
     assert records(indexed) == records(plain)
     assert indexed.sources == plain.sources
@@ -44,8 +44,8 @@ def test_an_index_gives_what_its_files_give(find, service):
     assert any("retold.txt is the suspect's own file" in warning for warning in indexed.warnings)
 
 
-def test_an_index_of_the_first_format_opens_whole(find, service):
-    corpus, analyses = load_shelves([FIRST_FORMAT], [], service)
+def test_an_index_of_the_first_format_opens_whole(find, analyser):
+    corpus, analyses = load_shelves([FIRST_FORMAT], [], analyser)
     assert [(document.name, document.text) for document in corpus.documents] == [("king.txt", KING)]
     assert " ".join(sentence.text for sentence in corpus.sentences) == KING
     assert all(analysis.has_tree and analysis.parse.graph for analysis in analyses)

@@ -1,10 +1,9 @@
-import math
-
 import pytest
+from scoring import score_analyses
 
 from quasiphrase.errors import ConfigError
-from quasiphrase.hybrid.scoring.engine import Engine
-from quasiphrase.hybrid.signals.registry import SIGNALS
+from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.signals.registry import SIGNALS, select
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 CONTRACT = ("cosine", "lexical", "dependency", "smatch", "kernel")
@@ -13,14 +12,16 @@ CLAIM = "The general defeated the rebels near the old bridge."
 
 
 @pytest.fixture(scope="module")
-def engine():
-    return Engine(lexicon=Lexicon())
+def scorer():
+    return Scorer(lexicon=Lexicon())
 
 
 @pytest.fixture
-def compare(engine, analyse):
+def compare(scorer, analyse):
     def compare_texts(one, other, languages=("en", "en")):
-        return engine.compare([(analyse(one, languages[0]), analyse(other, languages[1]))])[0]
+        return score_analyses(scorer, [(analyse(one, languages[0]), analyse(other, languages[1]))])[
+            0
+        ]
 
     return compare_texts
 
@@ -32,11 +33,12 @@ def test_a_sentence_matches_itself_in_full(compare):
     assert found.wording == 1 and found.score > 0.9
 
 
-def test_contributions_sum_to_the_logit(compare):
+def test_contributions_sum_to_the_rankers_logit(compare, scorer):
     found = compare(CLAIM, "A commander beat the insurgents.")
-    assert sum(found.contributions.values()) == pytest.approx(
-        math.log(found.score / (1 - found.score))
+    measured = scorer.measure(
+        scorer.profiles([(found.suspect_analysis, found.source_analysis)]), "pair"
     )
+    assert [sum(found.contributions.values())] == pytest.approx(scorer.ranker.logits(measured))
     assert list(found.contributions) == ["base", *found.signals]
 
 
@@ -144,14 +146,19 @@ def test_a_sentence_without_words_is_scored(compare):
     assert found.signals["lexical"] is None and found.score < 0.4
 
 
-def test_a_row_does_not_depend_on_the_others(engine, analyse):
+def test_a_row_does_not_depend_on_the_others(scorer, analyse):
     pair = (analyse(CLAIM), analyse("A commander beat the insurgents."))
     others = [(pair[0], analyse("Snow fell on Oslo.")), pair, (pair[1], pair[0])]
-    assert engine.compare(others)[1].contributions == engine.compare([pair])[0].contributions
+    assert (
+        score_analyses(scorer, others)[1].contributions
+        == score_analyses(scorer, [pair])[0].contributions
+    )
 
 
 def test_signals_can_be_chosen(analyse):
-    [found] = Engine(signals=["Smatch ", "cosine"]).compare([(analyse(CLAIM), analyse(CLAIM))])
+    [found] = score_analyses(
+        Scorer(signals=select(["Smatch ", "cosine"])), [(analyse(CLAIM), analyse(CLAIM))]
+    )
     assert list(found.signals) == ["cosine", "smatch"] and found.score > 0.7
     with pytest.raises(ConfigError, match=r"Unknown signal 'cosign'\. Choose from: cosine"):
-        Engine(signals=["cosign"])
+        select(["cosign"])

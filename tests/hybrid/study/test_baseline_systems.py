@@ -12,18 +12,18 @@ from quasiphrase.data.datasets.pair_tables import PairColumns
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.study.bench import Bench, StudyOptions
 from quasiphrase.hybrid.study.evaluation import evaluate
-from quasiphrase.hybrid.study.examples import sample_pairs
 from quasiphrase.hybrid.study.folds import grouped_folds
 from quasiphrase.hybrid.study.grades import by_grade
 from quasiphrase.hybrid.study.systems.catalogue import Catalogue
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.hybrid.training.examples import sample_pairs
+from quasiphrase.parsers.analysis.analyser import Analyser
 
 HEADER = ("sentence1", "sentence2", "score", "mine")
 
 
 def bench_for(path, columns=(), **options):
     dataset = read_dataset(path, PairColumns(signals=columns))
-    return Bench(dataset, AnalysisService(cache=False), StudyOptions(**options))
+    return Bench(dataset, Analyser(cache=False), StudyOptions(**options))
 
 
 def with_column(tmp_path, values, rows=GRADED, **options):

@@ -1,4 +1,3 @@
-import doctest
 from itertools import permutations
 
 import ir_measures
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as reference
 
-from quasiphrase.hybrid.study.metrics import bootstrap, pairs, ranking
+from quasiphrase.hybrid.study.metrics import pairs
 from quasiphrase.hybrid.study.metrics.agreement import krippendorff_alpha
 from quasiphrase.hybrid.study.metrics.bootstrap import Bootstrap, paired_difference
 from quasiphrase.hybrid.study.metrics.pairs import UndefinedMetricError
@@ -146,8 +145,3 @@ def test_alpha_on_a_case_worked_by_hand():
         1 - (4 / 6) / (88 / 30)
     )
     assert krippendorff_alpha([(1, 1), (2, 2), (9, 9)], "ordinal") == 1
-
-
-@pytest.mark.parametrize("module", [bootstrap, ranking])
-def test_examples_in_docstrings(module):
-    assert doctest.testmod(module).failed == 0

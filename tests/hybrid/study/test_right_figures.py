@@ -15,32 +15,31 @@ from quasiphrase import graphs
 from quasiphrase.data.datasets.loading import read_dataset
 from quasiphrase.data.datasets.pair_tables import PairColumns
 from quasiphrase.data.datasets.types import Dataset, Pair
+from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.errors import ConfigError
-from quasiphrase.hybrid.core.table import SignalTable
+from quasiphrase.hybrid.core.batch import Batch
 from quasiphrase.hybrid.scoring.ranker import Ranker
-from quasiphrase.hybrid.search import searching
+from quasiphrase.hybrid.search import shortlist
 from quasiphrase.hybrid.study import ablation, refitting
 from quasiphrase.hybrid.study.ablation import ablate
 from quasiphrase.hybrid.study.baselines.pooling import words
 from quasiphrase.hybrid.study.bench import Bench, StudyOptions
 from quasiphrase.hybrid.study.evaluation import evaluate
 from quasiphrase.hybrid.study.folds import pair_folds
-from quasiphrase.hybrid.study.meter import Meter
-from quasiphrase.hybrid.study.store import fingerprint
 from quasiphrase.hybrid.study.systems.catalogue import Catalogue
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 
 GRADES = np.array([grade for *_, grade in GRADED])
 
 
 @pytest.fixture(scope="module")
-def bench_for(analyser, tmp_path_factory):
-    service = AnalysisService(cache=Cache(tmp_path_factory.mktemp("cache")), analyser=analyser)
+def bench_for(models, tmp_path_factory):
+    analyser = Analyser(cache=Cache(tmp_path_factory.mktemp("cache")), models=models)
 
     def make(path, columns=(), **options):
         dataset = read_dataset(path, PairColumns(signals=columns))
-        return Bench(replace(dataset, languages=("en", "en")), service, StudyOptions(**options))
+        return Bench(replace(dataset, languages=("en", "en")), analyser, StudyOptions(**options))
 
     return make
 
@@ -74,8 +73,8 @@ def test_useless_signals_fitted_in_folds_correlate_with_nothing(monkeypatch):
         topic = np.arange(150) // 15
         grades = generator.random(10)[topic] + 0.2 * generator.random(150)
         pairs = tuple(Pair(str(n), f"t{topic[n]}", f"s{n}", grades[n]) for n in range(150))
-        bench = Bench(Dataset("noise", {"test": pairs}), AnalysisService(cache=False))
-        noise = SignalTable(("cosine", "lexical"), generator.random((150, 2)))
+        bench = Bench(Dataset("noise", {"test": pairs}), Analyser(cache=False))
+        noise = Batch("pair", ("cosine", "lexical"), generator.random((150, 2)))
         monkeypatch.setattr(refitting, "pair_signals", lambda *_, noise=noise: noise)
         problem = refitting.PairProblem(bench, None, pair_folds(bench, grades), by_label=False)
         found.append(stats.spearmanr(grades, problem.predict(noise.names)["scores"])[0])
@@ -100,7 +99,7 @@ def test_a_signal_alone_has_the_same_figures_in_ablate_and_evaluate(bench_for, t
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_signal_alone_runs_the_way_that_the_data_shows(bench_for, table, sign):
     bench = bench_for(table)
-    values = Meter(bench).measure(bench.table("test"), bench.table("test").rows).column("excess")
+    values = bench.table("test").measure(bench.scorer(), bench.table("test").rows).column("excess")
     write_table(table, [(*row[:2], sign * v) for row, v in zip(GRADED, values, strict=True)])
     result = evaluate(bench_for(table), ["only:excess"])
     assert result.metrics()["only:excess"]["spearman"] == pytest.approx(1)
@@ -108,19 +107,17 @@ def test_a_signal_alone_runs_the_way_that_the_data_shows(bench_for, table, sign)
 
 
 def test_no_shortlist_helps_a_signal_alone(bench_for, tmp_path, monkeypatch):
-    monkeypatch.delattr(searching.Search, "shortlist")
+    monkeypatch.delattr(shortlist.Shortlist, "candidates")
     bench = bench_for(write_beir(tmp_path))
     result = evaluate(bench, ["only:length", "amr"], ["retrieval"])
     for name in ("only:length", "amr"):
         assert {len(own.sources) for own in result.outcomes[0].rankings[name]} == {len(SOURCES)}
 
 
-def test_a_group_with_no_channel_ranks_every_source(analyser, tmp_path, monkeypatch):
-    monkeypatch.setattr(searching, "FUSED_CANDIDATES", 1)
-    monkeypatch.setattr(searching, "OWN_CANDIDATES", 1)
-    bench = Bench(
-        read_dataset(write_beir(tmp_path)), AnalysisService(cache=False, analyser=analyser)
-    )
+def test_a_group_with_no_channel_ranks_every_source(models, tmp_path, monkeypatch):
+    monkeypatch.setattr(shortlist, "FUSED_CANDIDATES", 1)
+    monkeypatch.setattr(shortlist, "OWN_CANDIDATES", 1)
+    bench = Bench(read_dataset(write_beir(tmp_path)), Analyser(cache=False, models=models))
     result = ablate(bench, groups={"dull": ["length", "negation"]}, chosen=["only:dull"])
     sizes = {k: {len(r.sources) for r in own} for k, own in result.outcomes[0].rankings.items()}
     assert max(sizes["all"]) < min(sizes["only:dull"]) == len(SOURCES)

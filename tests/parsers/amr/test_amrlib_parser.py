@@ -78,13 +78,13 @@ def folder(tmp_path_factory):
     return folder
 
 
-def parse(analyser, folder):
-    inputs, _ = analyser.prepare([Utterance(text, "en") for text in ANSWERS])
+def parse(models, folder):
+    inputs = models.prepare([Utterance(text, "en") for text in ANSWERS])
     return load_parser(f"amrlib:{folder}").parse(inputs)
 
 
-def test_graphs_come_in_order_aligned_and_with_repairs_recorded(analyser, folder):
-    sank, mended, failed, cut = parse(analyser, folder)
+def test_graphs_come_in_order_aligned_and_with_repairs_recorded(models, folder):
+    sank, mended, failed, cut = parse(models, folder)
     assert (sank.status, sank.graph.concepts) == ("ok", ("sink-01", "ferry"))
     assert sank.graph.spans == ((10, 14), (4, 9))
     assert (mended.status, mended.reason) == ("repaired", "amrlib mended the model's output")
@@ -100,8 +100,8 @@ def test_graphs_come_in_order_aligned_and_with_repairs_recorded(analyser, folder
         ("amrlib_meta.json", '{"inference_module": ".parse_gsii.inference"}', "only parse_xfm"),
     ],
 )
-def test_an_unusable_model_is_refused(analyser, folder, tmp_path, file, content, problem):
+def test_an_unusable_model_is_refused(models, folder, tmp_path, file, content, problem):
     copy = shutil.copytree(folder, tmp_path / "copy")
     (copy / file).write_text(content, encoding="utf-8")
     with pytest.raises(ResourceError, match=problem):
-        parse(analyser, copy)
+        parse(models, copy)

@@ -117,9 +117,9 @@ WORDS = ["the", "King", "not", "1,200", "sang", '"', "(", ")", "a/b", ":", "é~"
 
 
 @given(st.lists(st.sampled_from(WORDS) | st.text(min_size=1, max_size=6), min_size=1, max_size=20))
-def test_every_graph_is_connected_aligned_and_round_trips(analyser, words):
+def test_every_graph_is_connected_aligned_and_round_trips(models, words):
     text = " ".join(" ".join(words).split())
-    [found] = analyser.analyse([Utterance(text, "en")])
+    [found] = models.analyse([Utterance(text, "en")])
     graph = found.parse.graph
     if graph is None:
         assert found.parse.status == "failed" and found.parse.reason

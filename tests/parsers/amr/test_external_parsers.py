@@ -6,7 +6,7 @@ import pytest
 from quasiphrase.data.analysis import Parse, Utterance
 from quasiphrase.errors import InputError, QuasiphraseError
 from quasiphrase.graphs.penman_io import decode
-from quasiphrase.hybrid.scoring.engine import Engine
+from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.parsers.amr.choice import load_parser
 from quasiphrase.parsers.amr.external import ExternalParser, read_answer
 from quasiphrase.parsers.amr.precomputed import write_parse
@@ -15,9 +15,9 @@ RAIN = "(r / rain-01)"
 
 
 @pytest.fixture(scope="module")
-def run(analyser):
+def run(models):
     def parse(parser, *texts, language="en"):
-        return parser.parse(analyser.prepare([Utterance(text, language) for text in texts])[0])
+        return parser.parse(models.prepare([Utterance(text, language) for text in texts]))
 
     return parse
 
@@ -58,7 +58,7 @@ def test_a_sentence_without_a_graph_is_still_scored(analyse, run):
     text = "print this article Harvests halved last summer growers warn 7"
     unparsed = replace(analyse(text), parse=run(stub(None), text)[0])
     sources = ["Growers warn that harvests fell by half last summer.", "The choir sang badly."]
-    alike, unlike = Engine().compare([(unparsed, analyse(source)) for source in sources])
+    alike, unlike = Scorer().compare([(unparsed, analyse(source)) for source in sources])
     assert alike.signals["smatch"] is None
     assert alike.score > unlike.score
 

@@ -7,11 +7,12 @@ from contextlib import ExitStack
 import pytest
 from shelves import assert_same_analyses, dead_address, numbered_lines, running, wait_until
 
+from quasiphrase.data import workers
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.errors import ConfigError, ResourceError
-from quasiphrase.parsers.analysis import cluster, service
+from quasiphrase.parsers.analysis import analyser
 from quasiphrase.parsers.analysis.analyser import Analyser
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.models import Models
 
 distributed = pytest.importorskip("distributed")
 
@@ -39,13 +40,13 @@ def started(tmp_path_factory, analyse):
         yield address, workers
 
 
-def test_the_result_is_the_local_one_even_if_a_worker_is_killed(started, analyser, monkeypatch):
+def test_the_result_is_the_local_one_even_if_a_worker_is_killed(started, models, monkeypatch):
     address, workers = started
-    monkeypatch.setattr(service, "CHUNK_SENTENCES", 8)
+    monkeypatch.setattr(analyser, "CHUNK_SENTENCES", 8)
     utterances = [Utterance(line, "en") for line in numbered_lines(96)]
-    local = analyser.analyse(utterances)
-    remote = AnalysisService(cache=False, scheduler=address, analyser=analyser)
-    monkeypatch.setattr(Analyser, "analyse_chunks", None)  # Nothing may be done in this process.
+    local = models.analyse(utterances)
+    remote = Analyser(cache=False, scheduler=address, models=models)
+    monkeypatch.setattr(Models, "analyse_chunks", None)  # Nothing may be done in this process.
     assert_same_analyses(remote.analyse_utterances(utterances[:24]), local[:24])
 
     done = []
@@ -60,15 +61,15 @@ def test_the_result_is_the_local_one_even_if_a_worker_is_killed(started, analyse
 
 
 def test_a_worker_with_other_models_is_refused(started):
-    later = Analyser()
+    later = Models()
     later.versions = later.versions | {"parser": "later weights"}
-    remote = AnalysisService(cache=False, scheduler=started[0], analyser=later)
+    remote = Analyser(cache=False, scheduler=started[0], models=later)
     with pytest.raises(ResourceError, match=r"its parser is .* but this machine's is later"):
         remote.analyse_utterances([Utterance("Go home.", "en")])
 
 
-def test_no_scheduler_is_named(analyser, monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+def test_no_scheduler_is_named(models, monkeypatch):
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.2)
     with dead_address() as address, pytest.raises(ConfigError, match="No Dask scheduler answers"):
-        remote = AnalysisService(cache=False, scheduler=address, analyser=analyser)
+        remote = Analyser(cache=False, scheduler=address, models=models)
         remote.analyse_utterances([Utterance("Go home.", "en")])

@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -23,11 +24,18 @@ def test_every_batch_is_done_once_and_in_order(batches, threads):
 
 
 def test_it_runs_only_so_far_ahead(monkeypatch):
+    submitted, submit = [], ThreadPoolExecutor.submit
+
+    def counting(pool, work, batch):
+        submitted.append(batch)
+        return submit(pool, work, batch)
+
     monkeypatch.setattr(ahead, "CHARACTERS_AHEAD", 10)
-    done = []
-    with closing(Ahead(done.append, [["ab"]] * 100, 1)) as results:
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", counting)
+    with closing(Ahead(len, [["ab"]] * 100, 1)) as results:
+        assert len(submitted) == 5
         next(iter(results))
-    assert 1 <= len(done) <= 6
+        assert len(submitted) == 6
 
 
 def test_the_reader_helps_instead_of_waiting():

@@ -20,7 +20,7 @@ def test_the_report_of_a_real_search_explains_and_exports_its_best_pair(show, sa
         best.source.text,
     ]
     total = page.locator(".total .amount").inner_text()
-    assert abs(float(total) - best.comparison.logit) < 0.006
+    assert abs(float(total) - best.logit) < 0.006
 
     page.locator(".node.shared").nth(1).hover()
     for side in (0, 1):

@@ -15,14 +15,14 @@ from quasiphrase.hybrid.study.contrasts import Slice, contrast_all
 from quasiphrase.hybrid.study.evaluation import evaluate
 from quasiphrase.hybrid.study.outcomes import Outcome
 from quasiphrase.hybrid.study.variants import plan_variants
-from quasiphrase.parsers.analysis.service import AnalysisService
+from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.reports.study.report import StudyReport
 
 AWKWARD = r"<b>$5 & \alpha_1"
 
 
 def bench_for(path, *columns):
-    return Bench(read_dataset(path, PairColumns(signals=columns)), AnalysisService(cache=False))
+    return Bench(read_dataset(path, PairColumns(signals=columns)), Analyser(cache=False))
 
 
 def read_csv(path):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from quasiphrase.cli import study
+from quasiphrase.cli import analysis, study
 
 Task = Annotated[
     str | None,
@@ -67,4 +67,4 @@ def ablate(
 
 def register(app: typer.Typer) -> None:
     """Add the command."""
-    app.command()(study.with_shared_options(ablate))
+    app.command()(analysis.with_shared_options(ablate))

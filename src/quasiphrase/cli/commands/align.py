@@ -1,5 +1,6 @@
 """`quasiphrase align`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from quasiphrase.cli import analysis, ranking, reading
 
 
 def align(
+    models: analysis.Models,
     pairs: Annotated[Path, typer.Argument(help="Lines of a suspect file's name and a source's.")],
     src_dir: Annotated[Path, typer.Argument(help="The folder of source documents.")],
     susp_dir: Annotated[Path, typer.Argument(help="The folder of suspect documents.")],
@@ -18,34 +20,24 @@ def align(
     source_language: ranking.SourceLanguage = None,
     encoding: reading.EncodingOption = None,
     ranker: ranking.Ranker = None,
-    encoder: analysis.Encoder = None,
-    parser: analysis.Parser = None,
-    conllu: analysis.Conllu = None,
-    device: analysis.Device = "auto",
-    precision: analysis.Precision = "int8",
-    no_cache: analysis.NoCache = False,
-    scheduler: analysis.Scheduler = None,
 ) -> None:
     """Write the reworked passages of each listed pair as PAN's XML."""
     from quasiphrase.data.outputs import Outputs
     from quasiphrase.hybrid.judge.alignment import aligned_spans
     from quasiphrase.hybrid.judge.file_pairs import rank_file_pairs
-    from quasiphrase.hybrid.judge.ranking import Searcher
-    from quasiphrase.hybrid.scoring.engine import Engine
     from quasiphrase.parsers.sentences.corpus import ReadOptions
     from quasiphrase.reports import pan
 
     listed = pan.read_pairs(pairs)
     files = [(susp_dir / pair.suspect, src_dir / pair.source) for pair in listed]
-    inputs = [pairs, ranker, parser, conllu, *(path for both in files for path in both)]
+    inputs = [pairs, ranker, *models.files, *(path for both in files for path in both)]
     # PAN's scorer would count a file that was set aside, if its name still ended in .xml.
     kept = "{stem}{suffix}.kept-{number}"
     outputs = Outputs(output, "align", [pair.file_name for pair in listed], inputs, kept=kept)
-    service = analysis.analysis_service(
-        encoder, parser, conllu, device, precision, no_cache, scheduler
-    )
+    pipeline = models.matcher(ranker=ranker).pipeline
     rankings = rank_file_pairs(
-        Searcher(Engine(ranker), service),
+        pipeline.rank,
+        partial(pipeline.analyse, advance=lambda done: None),
         files,
         ReadOptions(language=suspect_language or language, encoding=encoding, keep_all=True),
         ReadOptions(language=source_language or language, encoding=encoding, keep_all=True),
@@ -59,4 +51,4 @@ def align(
 
 def register(app: typer.Typer) -> None:
     """Add the command to *app*."""
-    app.command()(align)
+    app.command()(analysis.with_shared_options(align))

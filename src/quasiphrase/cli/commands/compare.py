@@ -9,6 +9,7 @@ from quasiphrase.cli import analysis, ranking, reading
 
 
 def compare(
+    models: analysis.Models,
     one: Annotated[str, typer.Argument(help="The sentence that may be a reworking.")],
     other: Annotated[str, typer.Argument(help="The sentence that it may rework.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the match record.")] = False,
@@ -18,14 +19,9 @@ def compare(
     language: reading.LanguageOption = None,
     language1: ranking.Language1 = None,
     language2: ranking.Language2 = None,
+    variants: reading.VariantsOption = None,
     signals: ranking.Signals = None,
     ranker: ranking.Ranker = None,
-    encoder: analysis.Encoder = None,
-    parser: analysis.Parser = None,
-    conllu: analysis.Conllu = None,
-    device: analysis.Device = "auto",
-    precision: analysis.Precision = "int8",
-    no_cache: analysis.NoCache = False,
 ) -> None:
     """Score one pair of sentences, and explain the score."""
     from quasiphrase import api
@@ -34,19 +30,16 @@ def compare(
     from quasiphrase.reports.records import json_line
     from quasiphrase.reports.terminal import pair_view
 
-    page = Output(html, "compare", [ranker, parser, conllu]) if html else None
-    matcher = api.Matcher(
-        ranker=ranker,
-        signals=signals,
-        encoder=encoder,
-        parser=parser,
-        conllu=conllu,
-        device=device,
-        precision=precision,
-        cache=not no_cache,
-    )
+    page = Output(html, "compare", [ranker, variants, *models.files]) if html else None
+    matcher = models.matcher(ranker=ranker, signals=signals)
     pair = api.compare(
-        one, other, language=language, language1=language1, language2=language2, matcher=matcher
+        one,
+        other,
+        language=language,
+        language1=language1,
+        language2=language2,
+        variants=variants,
+        matcher=matcher,
     )
     if page:
         with page.writing() as path:
@@ -59,4 +52,4 @@ def compare(
 
 def register(app: typer.Typer) -> None:
     """Add the command to *app*."""
-    app.command()(compare)
+    app.command()(analysis.with_shared_options(compare))

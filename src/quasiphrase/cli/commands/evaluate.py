@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from quasiphrase.cli import ranking, study
+from quasiphrase.cli import analysis, ranking, study
 
 Systems = Annotated[
     list[str] | None,
@@ -82,4 +82,4 @@ def evaluate(
 
 def register(app: typer.Typer) -> None:
     """Add the command."""
-    app.command()(study.with_shared_options(evaluate))
+    app.command()(analysis.with_shared_options(evaluate))

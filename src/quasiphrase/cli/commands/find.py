@@ -32,6 +32,14 @@ DecimalComma = Annotated[
         "for Excel in French, Portuguese and the like.",
     ),
 ]
+WholeTexts = Annotated[
+    bool,
+    typer.Option(
+        "--whole-texts",
+        help="Put both sides in full into report.html, to review every weak pair and add missed "
+        "ones from anywhere. Whoever gets the report then gets the texts.",
+    ),
+]
 Opening = Annotated[
     str | None, typer.Option(metavar="WORDS", help="Read this side from these words on.")
 ]
@@ -41,6 +49,7 @@ Closing = Annotated[
 
 
 def find(
+    models: analysis.Models,
     suspect: Annotated[str, typer.Argument(help="The later text: a file or a folder.")],
     source: Annotated[
         list[str], typer.Argument(help="What it may draw on: files, folders or indexes.")
@@ -51,6 +60,7 @@ def find(
     control: Control = None,
     open_report: ranking.Open = False,
     decimal_comma: DecimalComma = False,
+    whole_texts: WholeTexts = False,
     language: reading.LanguageOption = None,
     suspect_language: ranking.SuspectLanguage = None,
     source_language: ranking.SourceLanguage = None,
@@ -63,33 +73,16 @@ def find(
     metadata: reading.MetadataOption = None,
     text_column: reading.TextColumnOption = None,
     keep_all: reading.KeepAllOption = False,
+    variants: reading.VariantsOption = None,
     signals: ranking.Signals = None,
     no_context: NoContext = False,
     ranker: ranking.Ranker = None,
-    encoder: analysis.Encoder = None,
-    parser: analysis.Parser = None,
-    conllu: analysis.Conllu = None,
-    device: analysis.Device = "auto",
-    precision: analysis.Precision = "int8",
-    no_cache: analysis.NoCache = False,
-    scheduler: analysis.Scheduler = None,
 ) -> None:
     """Find the sentences and passages of SUSPECT that rework a SOURCE."""
     from quasiphrase import api
     from quasiphrase.cli import summary
 
-    matcher = api.Matcher(
-        ranker=ranker,
-        signals=signals,
-        context=not no_context,
-        encoder=encoder,
-        parser=parser,
-        conllu=conllu,
-        device=device,
-        precision=precision,
-        cache=not no_cache,
-        scheduler=scheduler,
-    )
+    matcher = models.matcher(ranker=ranker, signals=signals, context=not no_context)
     findings = api.find(
         suspect,
         source,
@@ -108,6 +101,8 @@ def find(
         text_column=text_column,
         keep_all=keep_all,
         decimal_comma=decimal_comma,
+        whole_texts=whole_texts,
+        variants=variants,
         matcher=matcher,
     )
     summary.show(findings, output, open_report)
@@ -115,4 +110,4 @@ def find(
 
 def register(app: typer.Typer) -> None:
     """Add the command to *app*."""
-    app.command()(find)
+    app.command()(analysis.with_shared_options(find))

@@ -10,6 +10,7 @@ from quasiphrase.cli import analysis, reading
 
 
 def index(
+    models: analysis.Models,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The index's folder.")
     ],
@@ -37,13 +38,6 @@ def index(
     variants: reading.VariantsOption = None,
     text_column: reading.TextColumnOption = None,
     keep_all: reading.KeepAllOption = False,
-    encoder: analysis.Encoder = None,
-    parser: analysis.Parser = None,
-    conllu: analysis.Conllu = None,
-    device: analysis.Device = "auto",
-    precision: analysis.Precision = "int8",
-    no_cache: analysis.NoCache = False,
-    scheduler: analysis.Scheduler = None,
 ) -> None:
     """Build or extend a collection that `find` can search."""
     from quasiphrase.data.progress import warn
@@ -64,10 +58,8 @@ def index(
             keep_all=keep_all,
         )
         request = Request(sources or (), options, remove or (), prune, refresh)
-        service = analysis.analysis_service(
-            encoder, parser, conllu, device, precision, no_cache, scheduler
-        )
-        changes = update_index(output, request, service)
+        analyser = models.matcher().analyser
+        changes = update_index(output, request, analyser)
         for warning in changes.warnings:
             warn(warning)
         for verb in ("added", "changed", "unchanged", "removed", "refreshed"):
@@ -104,4 +96,4 @@ def _print_contents(folder: Path, each_file: bool) -> None:
 
 def register(app: typer.Typer) -> None:
     """Add the command."""
-    app.command()(index)
+    app.command()(analysis.with_shared_options(index))

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from quasiphrase.cli import analysis
+
 
 class MetricName(StrEnum):
     smatch = "smatch"
@@ -58,6 +60,7 @@ def match(
     workers: Annotated[
         int | None, typer.Option(min=1, help="Threads [default: all cores].")
     ] = None,
+    model: analysis.Model = None,
 ) -> None:
     """Score graph i of A against graph i of B, and print one number a line."""
     from quasiphrase.cli import matching
@@ -72,6 +75,7 @@ def match(
         dereify=dereify,
         breakdown=breakdown,
         workers=workers,
+        model=model,
     )
     totals_wanted = total or breakdown or bootstrap
     if directions and totals_wanted:

@@ -11,7 +11,7 @@ from quasiphrase.cli import analysis, reading
 
 if TYPE_CHECKING:
     from quasiphrase.data.document import Sentence
-    from quasiphrase.parsers.analysis.service import AnalysisService
+    from quasiphrase.parsers.analysis.analyser import Analyser
 
 
 class Format(StrEnum):
@@ -24,6 +24,7 @@ class Format(StrEnum):
 
 
 def parse(
+    models: analysis.Models,
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files or folders.")],
     form: Annotated[
         Format,
@@ -44,12 +45,6 @@ def parse(
     end: reading.EndOption = None,
     text_column: reading.TextColumnOption = None,
     keep_all: reading.KeepAllOption = False,
-    parser: analysis.Parser = None,
-    conllu: analysis.Conllu = None,
-    device: analysis.Device = "auto",
-    precision: analysis.Precision = "int8",
-    no_cache: analysis.NoCache = False,
-    scheduler: analysis.Scheduler = None,
 ) -> None:
     """Print the AMR graph or the dependency tree of each sentence."""
     from quasiphrase.data.progress import warn
@@ -69,8 +64,7 @@ def parse(
     if form in (Format.TEXT, Format.JSONL):
         _print_sentences(sentences, form)
     else:
-        choices = (parser, conllu, device, precision, no_cache, scheduler)
-        _print_parses(sentences, form, analysis.analysis_service(None, *choices))
+        _print_parses(sentences, form, models.matcher().analyser)
 
 
 def _print_sentences(sentences: list["Sentence"], form: Format) -> None:
@@ -83,12 +77,12 @@ def _print_sentences(sentences: list["Sentence"], form: Format) -> None:
         print(json.dumps(record, ensure_ascii=False) if form is Format.JSONL else record["text"])
 
 
-def _print_parses(sentences: list["Sentence"], form: Format, service: "AnalysisService") -> None:
+def _print_parses(sentences: list["Sentence"], form: Format, analyser: "Analyser") -> None:
     from quasiphrase.parsers.amr.precomputed import write_parse
     from quasiphrase.parsers.analysis.export import exported_text, sentence_ids
     from quasiphrase.parsers.syntax.conllu import write_tree
 
-    analyses = service.analyse(sentences)
+    analyses = analyser.analyse(sentences)
     for name, sentence, found in zip(sentence_ids(sentences), sentences, analyses, strict=True):
         if form is Format.CONLLU:
             print(write_tree(name, found.text, found.tokens), end="\n\n")
@@ -102,4 +96,4 @@ def _print_parses(sentences: list["Sentence"], form: Format, service: "AnalysisS
 
 def register(app: typer.Typer) -> None:
     """Add the command to *app*."""
-    app.command()(parse)
+    app.command()(analysis.with_shared_options(parse))

@@ -13,6 +13,7 @@ ColumnName = Annotated[
 
 
 def score(
+    models: analysis.Models,
     pairs: Annotated[Path, typer.Argument(help="A table with columns sentence1 and sentence2.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a match record a line.")] = False,
     column1: ColumnName = None,
@@ -21,15 +22,9 @@ def score(
     language1: ranking.Language1 = None,
     language2: ranking.Language2 = None,
     encoding: reading.EncodingOption = None,
+    variants: reading.VariantsOption = None,
     signals: ranking.Signals = None,
     ranker: ranking.Ranker = None,
-    encoder: analysis.Encoder = None,
-    parser: analysis.Parser = None,
-    conllu: analysis.Conllu = None,
-    device: analysis.Device = "auto",
-    precision: analysis.Precision = "int8",
-    no_cache: analysis.NoCache = False,
-    scheduler: analysis.Scheduler = None,
 ) -> None:
     """Score each pair of a table, in order, and print TSV."""
     from quasiphrase import api
@@ -42,22 +37,13 @@ def score(
     rows = read_table(pairs, columns, encoding=encoding).rows
     if not rows:
         raise InputError("has no pairs below its header.", pairs)
-    matcher = api.Matcher(
-        ranker=ranker,
-        signals=signals,
-        encoder=encoder,
-        parser=parser,
-        conllu=conllu,
-        device=device,
-        precision=precision,
-        cache=not no_cache,
-        scheduler=scheduler,
-    )
+    matcher = models.matcher(ranker=ranker, signals=signals)
     scored = api.score(
         ((row["sentence1"], row["sentence2"]) for row in rows),
         language=language,
         language1=language1,
         language2=language2,
+        variants=variants,
         matcher=matcher,
     )
     names = list(scored[0].signals)
@@ -72,4 +58,4 @@ def score(
 
 def register(app: typer.Typer) -> None:
     """Add the command to *app*."""
-    app.command()(score)
+    app.command()(analysis.with_shared_options(score))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from quasiphrase.cli import study
+from quasiphrase.cli import analysis, study
 
 Datasets = Annotated[
     list[Path],
@@ -28,12 +28,12 @@ Signals = Annotated[
 def train(shared: study.Shared, datasets: Datasets, output: File, signals: Signals = None) -> None:
     """Fit a ranker, for the --ranker option of the other commands."""
     from quasiphrase.data.outputs import Output
-    from quasiphrase.hybrid.study.training import train_ranker
+    from quasiphrase.hybrid.study.own_ranker import train_ranker
 
     books = (*(shared.suspect or ()), *(shared.source or ()))
     # A table of a dataset's folder is as much an input as one that is named.
     tables = [table for path in datasets if path.is_dir() for table in _tables(path)]
-    file = Output(output, "train", [*datasets, *tables, *books, shared.parser, shared.conllu])
+    file = Output(output, "train", [*datasets, *tables, *books, *shared.files])
     benches = [shared.bench(path, None) for path in datasets]
     ranker, lines = train_ranker(benches, study.listed([signals or ""]))
     with file.writing() as path:
@@ -52,4 +52,4 @@ def _tables(folder: Path) -> Iterable[Path]:
 
 def register(app: typer.Typer) -> None:
     """Add the command."""
-    app.command()(study.with_shared_options(train))
+    app.command()(analysis.with_shared_options(train))

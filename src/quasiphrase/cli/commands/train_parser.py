@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from quasiphrase.cli import analysis
 from quasiphrase.errors import ConfigError
 
 
@@ -31,20 +32,25 @@ def train_parser(
     ] = None,
     epochs: Annotated[int, typer.Option(min=1, help="Passes over the data.")] = 6,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same parser.")] = 0,
+    bundle: analysis.Model = None,
 ) -> None:
     """Train an AMR parser for --parser. After an interruption, the same command resumes."""
+    from quasiphrase.api import Matcher
     from quasiphrase.data.outputs import Output
     from quasiphrase.hybrid.training.parser.recipe import Recipe, Training
+    from quasiphrase.hybrid.training.standard import StandardData
     from quasiphrase.parsers.amr.builtin import SUFFIX
-    from quasiphrase.parsers.analysis.analyser import Analyser
 
     if output.suffix != SUFFIX:
         raise ConfigError(f"The output's name must end in {SUFFIX}, by which --parser knows it.")
     if not corpora and not data:
         raise ConfigError("Name a corpus to train on, or the standard data with --data, or both.")
     file = Output(output, "train-parser", corpora or ())
-    recipe = Recipe.gather(corpora or [], data, epochs, seed)
-    model = Training(recipe, work or output.with_suffix(".work"), Analyser()).run()
+    models = Matcher(model=bundle).analyser.models
+    recipe = Recipe.gather(
+        corpora or [], StandardData(data) if data else None, models, epochs, seed
+    )
+    model = Training(recipe, work or output.with_suffix(".work"), models).run()
     with file.writing() as path:
         model.save(path)
     print(f"Wrote {output}. Use it with --parser.")

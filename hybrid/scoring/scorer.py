@@ -1,0 +1,163 @@
+"""The one path from two sentences to a score with its evidence."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.document import Sentence
+from quasiphrase.data.fingerprint import code_fingerprint, fingerprint
+from quasiphrase.data.model import Bundle
+from quasiphrase.data.progress import Advance
+from quasiphrase.errors import ConfigError
+from quasiphrase.hybrid.core.batch import BATCH_PAIRS, Batch, Floats, Mode, Row
+from quasiphrase.hybrid.core.pair import Pair
+from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.core.rarity import Rarity
+from quasiphrase.hybrid.core.signal import Signal
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.links.linker import Linker
+from quasiphrase.hybrid.links.model import LinkModel
+from quasiphrase.hybrid.scoring.ranker import Ranker
+from quasiphrase.hybrid.signals import amr, registry
+from quasiphrase.hybrid.signals.wording import wording
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
+
+_CODE = ("core", "links", "changes", "signals", "scoring", "search")
+
+
+class Scorer:
+    """The signals in use, and the ranker that fuses them."""
+
+    def __init__(
+        self,
+        bundle: Bundle | None = None,
+        ranker: Ranker | None = None,
+        signals: Sequence[Signal] | None = None,
+        lexicon: Lexicon | None = None,
+    ) -> None:
+        self.bundle, self._ranker, self._lexicon = bundle or Bundle.load(), ranker, lexicon
+        self.signals = tuple(registry.SIGNALS if signals is None else signals)
+        self.names = tuple(signal.name for signal in self.signals)
+        self.labels = tuple(replace(signal, measure=None) for signal in self.signals)
+        self.reads_amr = any(signal.reads_amr for signal in self.signals)
+        self._rarity = Rarity()
+
+    def using(self, signals: Sequence[Signal], ranker: Ranker | None = None) -> "Scorer":
+        """Return a scorer with other signals and, if one is given, another ranker."""
+        return Scorer(self.bundle, ranker or self._ranker, signals, self.lexicon)
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        """The one that was given, or else the bundle's."""
+        return self._ranker or Ranker.load(self.bundle.ranker)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """WordNet, and ConceptNet if it was added."""
+        return self._lexicon or Lexicon.load()
+
+    @cached_property
+    def linker(self) -> Linker:
+        """Links words by the bundle's coefficients."""
+        return Linker(self.lexicon, LinkModel.load(self.bundle.linker), self.bundle.cosines.words)
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """What decides the scores besides the analyses, in a form fit to record."""
+        ranker = fingerprint(self.ranker.to_json())[:12]
+        return {"signals": self.signals_fingerprint[:12], **self.lexicon.versions, "ranker": ranker}
+
+    @cached_property
+    def signals_fingerprint(self) -> str:
+        """Changes whenever the signals of the same analyses would."""
+        code = code_fingerprint("graphs", "parsers.lexicon", *(f"hybrid.{name}" for name in _CODE))
+        parts = self.bundle.linker, self.bundle.cosines, self.lexicon.versions
+        return fingerprint(code, *parts)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever their scores would."""
+        return fingerprint(
+            self.signals_fingerprint, self.names, self.ranker.to_json(), self.bundle.folder
+        )
+
+    def measure(
+        self,
+        profiles: Sequence[tuple[Profile, Profile]],
+        mode: Mode,
+        signals: Sequence[Signal] | None = None,
+        given: Mapping[str, Floats] | None = None,
+    ) -> Batch:
+        """Return the batch of these (suspect, source) pairs. A search has *given* some columns."""
+        rows = [Row(*pair, self.linker.link, self.bundle.cosines) for pair in profiles]
+        batch, columns = Batch(mode, (), np.empty((len(rows), 0)), rows), {}
+        for signal in self.signals if signals is None else signals:
+            values = (given or {}).get(signal.name, np.full(len(rows), np.nan))
+            if rows and signal.measure and (mode == "search" or not signal.search_only):
+                values = np.array(batch.shared(signal.measure), dtype=np.float64)
+            columns[signal.name] = values.round(6)
+        return batch.with_columns(columns)
+
+    def score(self, suspect: Text, source: Text, advance: Advance | None = None) -> list[Pair]:
+        """Score each sentence of one text against the other's in the same place, each alone."""
+        sentences = list(zip(suspect.sentences, source.sentences, strict=True))
+        analyses = list(zip(suspect.analyses, source.analyses, strict=True))
+        pairs = []
+        for first in range(0, len(sentences), BATCH_PAIRS):
+            part = slice(first, first + BATCH_PAIRS)
+            batch = self.measure(self.profiles(analyses[part]), "pair")
+            pairs += self.pairs(batch, dict(enumerate(sentences[part])))
+            if advance:
+                advance(len(batch))
+        return pairs
+
+    def pairs(self, batch: Batch, rows: Mapping[int, tuple[Sentence, Sentence]]) -> list[Pair]:
+        """Return some *rows* of a measured batch, each with its score and evidence."""
+        if set(self.names).isdisjoint(self.ranker.names):
+            weighed = ", ".join(self.ranker.names)
+            raise ConfigError(f"The ranker weighs none of these signals. It weighs: {weighed}.")
+        base = self.ranker.for_mode(batch.mode).base
+        terms = np.nan_to_num(self.ranker.terms(batch).select(batch.names).values)
+        pairs = []
+        for number, sentences in rows.items():
+            row = batch.rows[number]
+            values = (None if math.isnan(v) else v for v in batch.values[number].tolist())
+            match = batch.shared(amr.graded_matches)[number] if self.reads_amr else None
+            pair = Pair(
+                *sentences,
+                row.suspect.analysis,
+                row.source.analysis,
+                dict(zip(batch.names, values, strict=True)),
+                {"base": base, **dict(zip(batch.names, terms[number].tolist(), strict=True))},
+                wording(row),
+                row.links,
+                match.node_pairs if match else (),
+                self.labels,
+            )
+            pairs.append(pair)
+        return pairs
+
+    def with_graphs(
+        self, pairs: Sequence[Pair], analyses: Sequence[tuple[Analysis, Analysis]]
+    ) -> list[Pair]:
+        """Give pairs whose score needed no graphs their parsed *analyses*, and align those."""
+        matches = self.measure(self.profiles(analyses), "pair", ()).shared(amr.graded_matches)
+        return [
+            replace(
+                pair,
+                suspect_analysis=suspect,
+                source_analysis=source,
+                node_pairs=match.node_pairs if match else (),
+            )
+            for pair, (suspect, source), match in zip(pairs, analyses, matches, strict=True)
+        ]
+
+    def profiles(self, pairs: Sequence[tuple[Analysis, Analysis]]) -> list[tuple[Profile, Profile]]:
+        """Return the working forms of pairs that were given, so that none depends on another."""
+        sides = {analysis for pair in pairs for analysis in pair}
+        profiles = {side: Profile(side, self._rarity, self.lexicon) for side in sides}
+        return [(profiles[one], profiles[other]) for one, other in pairs]

@@ -1,0 +1,110 @@
+"""Builds a model bundle: each part in turn, fitted on top of those before it."""
+
+import shutil
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from pathlib import Path
+
+from quasiphrase.data.atomic import write_bytes, write_text
+from quasiphrase.data.fingerprint import code_fingerprint, fingerprint
+from quasiphrase.data.model import MANIFEST, Bundle
+from quasiphrase.data.outputs import Output
+from quasiphrase.errors import ConfigError, InputError
+from quasiphrase.hybrid.training import alignments, encoder
+from quasiphrase.hybrid.training.linker import fit_link_model
+from quasiphrase.hybrid.training.metric import fit_metric
+from quasiphrase.hybrid.training.parser.recipe import Recipe, Training
+from quasiphrase.hybrid.training.ranker import RankerRecipe
+from quasiphrase.hybrid.training.standard import StandardData
+from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.analysis.models import Models
+from quasiphrase.parsers.concept_similarity import ConceptSimilarity
+
+DATA_FOLDERS = ("alignments", "amr", "bamboo", "books", "conceptnet", "pairs", "retrieval")
+
+
+def _projection(data: StandardData, models: Models, work: Path) -> None:
+    write_bytes(models.bundle.projection, encoder.fit_projection(data, models).to_bytes())
+
+
+def _cosines(data: StandardData, models: Models, work: Path) -> None:
+    bundle = replace(models.bundle, cosines=encoder.fit_cosines(data, models))
+    write_text(bundle.folder / MANIFEST, bundle.manifest())
+
+
+def _parser(data: StandardData, models: Models, work: Path) -> None:
+    Training(Recipe.gather((), data, models), work, models).run().save(models.bundle.parser)
+
+
+def _linker(data: StandardData, models: Models, work: Path) -> None:
+    dev = data.sample(alignments.read_split(data.folder, "dev"))
+    splits = (alignments.training_records(data), dev)
+    train, chosen_on = (alignments.aligned_pairs(own, Analyser(models)) for own in splits)
+    model = fit_link_model(train, chosen_on, models.bundle.cosines.words)
+    write_bytes(models.bundle.linker, model.to_bytes())
+
+
+def _metric(data: StandardData, models: Models, work: Path) -> None:
+    similarity = ConceptSimilarity(models.lexicon, models.bundle)
+    write_text(models.bundle.metric, fit_metric(data, similarity))
+
+
+def _ranker(data: StandardData, models: Models, work: Path) -> None:
+    RankerRecipe(data, Analyser(models), work).fit().save(models.bundle.ranker)
+
+
+PARTS = {
+    "projection": _projection,
+    "cosines": _cosines,
+    "parser": _parser,
+    "linker": _linker,
+    "metric": _metric,
+    "ranker": _ranker,
+}
+
+
+def build_bundle(
+    data: StandardData,
+    folder: Path,
+    work: Path,
+    base: Bundle,
+    encoder_name: str | None = None,
+    only: Collection[str] = (),
+    tell: Callable[[str], None] = print,
+) -> None:
+    """Write a bundle for an encoder, or for *base*'s, to *folder*.
+
+    Given *only* some parts, the others are *base*'s. What is finished is kept under *work*, so
+    the same call resumes.
+    """
+    _check(data, only)
+    output = Output(folder, "train-model", [data.folder, work], is_folder=True)
+    facts = encoder.encoder_facts(encoder_name) if encoder_name else base.encoder
+    if only and facts != base.encoder:
+        raise ConfigError("Another encoder needs every part refitted, so leave out --only.")
+    parts = [part for part in PARTS if part in (only or PARTS)]
+    inputs = [data.folder / name for name in DATA_FOLDERS], data.draw, base.folder, facts, parts
+    work = work / fingerprint(inputs, code_fingerprint("graphs", "parsers", "hybrid"))[:16]
+    draft = work / "model"
+    if not (draft / MANIFEST).exists():
+        shutil.copytree(base.folder, draft, ignore=lambda *_: [MANIFEST], dirs_exist_ok=True)
+        write_text(draft / MANIFEST, replace(base, encoder=facts).manifest())
+    for part in parts:
+        done = work / f"{part}.done"
+        tell(f"The {part} is kept from the last run." if done.exists() else f"Fitting the {part}.")
+        if not done.exists():
+            PARTS[part](data, Models(bundle=Bundle.load(draft)), work)
+            done.touch()
+    with output.writing() as staging:
+        shutil.copytree(draft, staging)
+
+
+def _check(data: StandardData, only: Collection[str]) -> None:
+    if unknown := [part for part in only if part not in PARTS]:
+        raise ConfigError(f"Unknown part {unknown[0]!r}. Choose from: {', '.join(PARTS)}.")
+    if not 0 < data.draw <= 1:
+        raise ConfigError(f"--draw must be above 0 and at most 1, not {data.draw}.")
+    if missing := [name for name in DATA_FOLDERS if not (data.folder / name).is_dir()]:
+        raise InputError(
+            f"lacks {', '.join(missing)}; docs/data.md lists what is read", data.folder
+        )

@@ -1,0 +1,136 @@
+"""A dataset's two texts, with their signals, shortlists and searches each worked out once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.fingerprint import fingerprint
+from quasiphrase.data.progress import progress
+from quasiphrase.data.storage.cache import cached
+from quasiphrase.hybrid.core.batch import BATCH_PAIRS, Batch, Floats, Mode
+from quasiphrase.hybrid.core.signal import Signal
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.search.best import search
+from quasiphrase.hybrid.search.channels import channels_for
+from quasiphrase.hybrid.search.shortlist import Shortlist
+from quasiphrase.parsers.analysis.analyser import Analyser
+
+IndexPairs = NDArray[np.intp]
+"""One row a pair: the place of its suspect sentence, then of its source."""
+Result = TypeVar("Result")
+
+_SOURCES_AT_ONCE = 1024
+"""Pairs are measured by blocks of sources, few enough that their graphs stay prepared."""
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """Suspect and source sentences: the two columns of a table, or two whole texts.
+
+    They are analysed only when something about them is not in the cache.
+    """
+
+    analyser: Analyser
+    suspects: Text
+    sources: Text
+    whole: bool = False
+    """Whether they are whole texts, so that signals may look at the rest of them."""
+    own_scores: Mapping[str, Floats] = field(default_factory=dict, repr=False)
+    """The user's score columns, one value a row of the table."""
+    barred: Mapping[int, int] = field(default_factory=dict, repr=False)
+    """By query, a source that is never its candidate."""
+    _shortlists: dict[Scorer, Shortlist] = field(default_factory=dict, repr=False)
+    _known: dict[bytes, Any] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Stands for the content in cache keys."""
+        texts = self.suspects.fingerprint, self.sources.fingerprint
+        return fingerprint(texts, self.whole, self.barred)
+
+    @property
+    def rows(self) -> IndexPairs:
+        """The pairs that the rows of a table make."""
+        return np.arange(len(self.suspects)).repeat(2).reshape(-1, 2)
+
+    def excluded(self, query: int) -> list[int]:
+        """Return the sources that are no candidates for a query."""
+        return [self.barred[query]] if query in self.barred else []
+
+    def candidates(self, queries: Sequence[int]) -> IndexPairs:
+        """Return each query paired with every source that is not barred to it."""
+        sources = np.arange(len(self.sources))
+        return listed_pairs(queries, [np.delete(sources, self.excluded(q)) for q in queries])
+
+    def measure(self, scorer: Scorer, pairs: IndexPairs, signals: Sequence[Signal] = ()) -> Batch:
+        """Return all the scorer's signals of the pairs, or some *signals*."""
+        signals = signals or scorer.signals
+        names = tuple(signal.name for signal in signals)
+        mode: Mode = "search" if self.whole else "pair"
+
+        def measure() -> Floats:
+            ours, theirs = self.suspects.analyses, self.sources.analyses
+            order = np.argsort(pairs[:, 1] // _SOURCES_AT_ONCE, kind="stable")
+            values = np.empty((len(pairs), len(names)))
+            with progress("Measuring signals", len(pairs)) as advance:
+                for rows in np.array_split(order, len(pairs) // BATCH_PAIRS + 1):
+                    if self.whole:
+                        batch = self.shortlist(scorer).measure(pairs[rows], signals)
+                    else:
+                        given = [(ours[i], theirs[j]) for i, j in pairs[rows]]
+                        batch = scorer.measure(scorer.profiles(given), mode, signals)
+                    values[rows] = batch.values
+                    advance(len(rows))
+            return values
+
+        key = ("signals", scorer.signals_fingerprint, names, pairs)
+        return Batch(mode, names, self._cached(key, measure))
+
+    def listed(
+        self, scorer: Scorer, queries: Sequence[int], signals: Sequence[Signal] = ()
+    ) -> IndexPairs:
+        """Return the queries' candidates, likeliest first, from the channels of the signals."""
+        signals = signals or scorer.signals
+
+        def draw() -> IndexPairs:
+            blocks = self.shortlist(scorer).candidates(signals, self.excluded)
+            lists = [sources for _, block in blocks for sources in block]
+            return listed_pairs(range(len(lists)), lists)
+
+        channels = [channel.name for channel in channels_for(signals)]
+        every = self._cached(("shortlist", scorer.signals_fingerprint, channels), draw)
+        return every[np.isin(every[:, 0], queries)]
+
+    def best(self, scorer: Scorer, keep: int) -> tuple[IndexPairs, Floats]:
+        """Return the matches that `find` keeps for every suspect sentence, and their scores."""
+
+        def run() -> tuple[IndexPairs, Floats]:
+            _ = self.suspects.analyses, self.sources.analyses  # They show progress of their own.
+            with progress("Ranking", len(self.suspects)) as advance:
+                found = search(self.shortlist(scorer), keep, 0, self.excluded, advance)
+            scores = np.array([pair.score for pair in found.values()])
+            return np.array(list(found), np.intp).reshape(-1, 2), scores
+
+        return self._cached(("best", scorer.fingerprint, keep), run)
+
+    def shortlist(self, scorer: Scorer) -> Shortlist:
+        """Return the two texts as a search sees them."""
+        if scorer not in self._shortlists:
+            self._shortlists[scorer] = Shortlist(scorer, self.suspects, self.sources)
+        return self._shortlists[scorer]
+
+    def _cached(self, question: tuple[object, ...], compute: Callable[[], Result]) -> Result:
+        inputs = (self.analyser.models.fingerprint, self.fingerprint, *question)
+        return cached(self.analyser.cache, inputs, compute, known=self._known)
+
+
+def listed_pairs(queries: Sequence[int], lists: Sequence[NDArray]) -> IndexPairs:
+    """Return each query paired with each source of its list."""
+    sizes = np.array([len(row) for row in lists], np.intp)
+    sources = np.concatenate([np.empty(0, np.intp), *lists]).astype(np.intp)
+    return np.column_stack([np.array(queries, np.intp).repeat(sizes), sources])

@@ -1,0 +1,165 @@
+"""The recipe of a bundle's ranker: which sets it is fitted on, and each one's say."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from quasiphrase.data.datasets.types import Pair
+from quasiphrase.hybrid.core.batch import Batch
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.scoring.ranker import Ranker, encoder_notes
+from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.signals.conceptnet import CONCEPTNET
+from quasiphrase.hybrid.training.curves import fit_ranker
+from quasiphrase.hybrid.training.examples import TrainingSet, pair_targets
+from quasiphrase.hybrid.training.foils import foils
+from quasiphrase.hybrid.training.material import IndexPairs, Material, listed_pairs
+from quasiphrase.hybrid.training.standard import (
+    PAIR_SETS,
+    VERSE_SETS,
+    StandardData,
+    verse_languages,
+)
+from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.lexicon.conceptnet_compiler import compile_conceptnet
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
+
+# Each train split's say in the fit, chosen on the dev splits.
+WEIGHTS = (
+    ("stsb-en", 7.0),
+    ("stsb-fr", 2.5),
+    ("stsb-pt", 3.0),
+    ("assin-ptbr", 3.0),
+    ("bws-arguments", 2.5),
+    ("mrpc", 2.5),
+    ("parade", 0.4),
+    ("paws-en", 0.06),
+)
+CONTRAST_WEIGHT, VERSE_WEIGHT, REWORDING_WEIGHT = 0.15, 8.0, 12.0
+MISLEADING = ("paws-en",)
+"""Its pairs were built to be hard, so their share of matches is no guide to calibration."""
+HARD_NEGATIVES = 24
+REWORDED_SETS = ("stsb-en", "mrpc", "parade")
+REWORDED_FROM, REWORDINGS_A_SET = 0.76, 200
+FOIL_TARGET = 0.3
+"""A reversed copy is reuse, so it should beat an unrelated sentence and lose to a rewording."""
+
+Answers = Sequence[Mapping[int, float]]
+
+
+class RankerRecipe:
+    """Measures the standard sets as a default installation would, with ConceptNet beside them."""
+
+    def __init__(self, data: StandardData, analyser: Analyser, work: Path) -> None:
+        self.data, self.analyser = data, analyser
+        table, bundle = work / "conceptnet.sqlite", analyser.models.bundle
+        if not table.exists():
+            dump = data.folder / "conceptnet" / "assertions.csv.gz"
+            compile_conceptnet(dump, table, ("en", "fr", "pt"))
+        self.scorer = Scorer(bundle, lexicon=Lexicon())
+        self._associations = Scorer(bundle, None, [CONCEPTNET], Lexicon(conceptnet=table))
+
+    def fit(self, sets: Sequence[TrainingSet] = (), signals: Sequence[str] = ()) -> Ranker:
+        """Fit a ranker on `training_sets` and every signal, or on some of either."""
+        sets = sets or self.training_sets()
+        sets = [replace(one, table=one.table.select(signals or one.table.names)) for one in sets]
+        return fit_ranker(sets, encoder_notes(self.analyser.models))
+
+    def training_sets(self, with_verses: bool = True) -> list[TrainingSet]:
+        """Return the train splits with their weights."""
+        pairs = [
+            replace(self.pairs(name, "train"), weight=weight, calibrates=name not in MISLEADING)
+            for name, weight in WEIGHTS
+        ]
+        rewordings = _noticed(self.rewordings("train"))
+        verses = [self.verses(name, "train") for name in VERSE_SETS if with_verses]
+        return [
+            *pairs,
+            replace(self._alone(rewordings), weight=CONTRAST_WEIGHT, calibrates=False),
+            replace(rewordings, weight=REWORDING_WEIGHT, calibrates=not with_verses),
+            *(replace(one, weight=VERSE_WEIGHT) for one in verses),
+        ]
+
+    def pairs(self, name: str, split: str) -> TrainingSet:
+        """Return a pair set, with its grades scaled to run from 0 to 1."""
+        rows, language = self.data.pairs(name, split), PAIR_SETS[name][0]
+        ones, others = [row.sentence1 for row in rows], [row.sentence2 for row in rows]
+        table = Material(self.analyser, self.text(ones, language), self.text(others, language))
+        return TrainingSet(self.measure(table, table.rows), pair_targets(rows))
+
+    def verses(self, name: str, split: str) -> TrainingSet:
+        """Return the head of each query's shortlist. Train and dev queries search together."""
+        train, dev = (self.data.verses(name, part) for part in ("train", "dev"))
+        every = list(enumerate(train.answers + dev.answers))
+        drawn = self.data.sample(every)
+        needed = {source for _, answers in drawn for source in answers}
+        kept = sorted(needed.union(self.data.sample(range(len(train.corpus)))))
+        places = {source: place for place, source in enumerate(kept)}
+        asked, (asking, answering) = train.queries.texts + dev.queries.texts, verse_languages(name)
+        found = self._search(
+            self.text([asked[query] for query, _ in drawn], asking),
+            self.text([train.corpus.texts[source] for source in kept], answering),
+            [{places[source]: grade for source, grade in own.items()} for _, own in drawn],
+        )
+        is_train = np.array([query < len(train.queries) for query, _ in drawn])[found.queries]
+        return found.take(is_train == (split == "train"))
+
+    def rewordings(self, split: str) -> TrainingSet:
+        """Return a search among the pair sets' second sentences and foils of their first."""
+        asked: list[Pair] = []
+        corpus: list[str] = []
+        answers = []
+        for name in REWORDED_SETS:
+            rows, limit = self.data.pairs(name, split), len(asked) + REWORDINGS_A_SET
+            for row, target in zip(rows, pair_targets(rows), strict=True):
+                if target >= REWORDED_FROM and len(asked) < limit:
+                    asked.append(row)
+                    answers.append({len(corpus): 1.0})
+                    corpus.append(row.sentence2)
+                elif name != "parade":  # Its other rows define the same terms again.
+                    corpus.append(row.sentence2)
+        queries = self.text([row.sentence1 for row in asked], "en")
+        for own, analysis in zip(answers, queries.analyses, strict=True):
+            for text in foils(analysis):
+                own[len(corpus)] = FOIL_TARGET
+                corpus.append(text)
+        return self._search(queries, self.text(corpus, "en"), answers, forced=True)
+
+    def text(self, texts: Sequence[str], language: str) -> Text:
+        """Return the texts as `score` and `find --no-split` read them."""
+        return Text.of_records(map(str, range(len(texts))), texts, language, self.analyser.analyse)
+
+    def measure(self, material: Material, pairs: IndexPairs) -> Batch:
+        """Return every signal of the pairs."""
+        batch = material.measure(self.scorer, pairs)
+        associated = material.measure(self._associations, pairs).column(CONCEPTNET.name)
+        columns = {name: batch.column(name) for name in batch.names}
+        return batch.with_columns(columns | {CONCEPTNET.name: associated})
+
+    def _search(
+        self, queries: Text, corpus: Text, answers: Answers, forced: bool = False
+    ) -> TrainingSet:
+        """If *forced*, an answer that the shortlist misses is added to it."""
+        texts = Material(self.analyser, queries, corpus, whole=True)
+        listed, lists = texts.listed(self.scorer, range(len(queries))), []
+        for query, own in enumerate(answers):
+            head = set(listed[listed[:, 0] == query, 1][: HARD_NEGATIVES // (1 + forced)].tolist())
+            chosen = head.union(own) if forced else head if own.keys() & head else ()
+            lists.append(np.array(sorted(chosen)))
+        pairs = listed_pairs(range(len(lists)), lists)
+        targets = [min(1.0, answers[query].get(source, 0.0)) for query, source in pairs.tolist()]
+        return TrainingSet(self.measure(texts, pairs), np.array(targets), pairs[:, 0])
+
+    def _alone(self, rewordings: TrainingSet) -> TrainingSet:
+        """Return each rewording and its foils as `score` would see them."""
+        own = rewordings.take(rewordings.targets > 0)
+        names = [signal.name for signal in self.scorer.signals if not signal.search_only]
+        return replace(own, table=replace(own.table.select(names), mode="pair"))
+
+
+def _noticed(found: TrainingSet) -> TrainingSet:
+    """Drop the foils that no signal notices: they would only teach distrust of shared words."""
+    changes = found.table.select(["roles", "amr_roles", "negation", "antonyms"]).values
+    return found.take((found.targets != FOIL_TARGET) | (np.nan_to_num(changes).max(axis=1) >= 0.75))
