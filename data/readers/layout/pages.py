@@ -142,8 +142,10 @@ def _mark_running_heads(lines: Sequence[Line]) -> None:
         ):
             places.setdefault(_head_key(line), []).append(place)
     for found in places.values():
-        numbers = {_number(lines[place]) for place in found} - {None}
+        numbers = {_number(lines[x]) for x in found if not _is_division(lines[x].text)} - {None}
         breaks = sum(_interrupts(lines, place) for place in found)
+        if not breaks and numbers == set(range(1, len(numbers) + 1)):
+            continue  # "LETTER No. 1" and its successors are headings.
         apart = found[-1] - found[0] >= 2 * (len(found) - 1)
         if apart and (len(numbers) >= _REPEATS or breaks >= max(2, len(found) / 5)):
             # The first of them, if it has no number, is the title that the others repeat.

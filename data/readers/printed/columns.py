@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from quasiphrase.data.readers import regions
-from quasiphrase.data.readers.layout.sheet import HYPHENS
+from quasiphrase.data.readers.layout.sheet import ends_sentence, letters
 from quasiphrase.data.readers.printed.page import Line, gap, level
 
 _NARROWEST_COLUMN = 7
@@ -15,7 +15,7 @@ _WIDE_GAP = 3
 
 
 def reading_order(strips: Sequence[Line], size: float) -> list[Line]:
-    """Return whole lines, column by column, and then what stands in the margins.
+    """Return whole lines, column by column, with what stands in the margins.
 
     The file's own order is kept, except where it runs across columns or takes them backwards.
     """
@@ -26,11 +26,10 @@ def reading_order(strips: Sequence[Line], size: float) -> list[Line]:
             text = _by_column(text, band, gutter)
     beside = [line for line in strips if line.kind and line.kind != regions.RUNNING_HEAD]
     lines = _rejoined(text)
-    # Short of the last line, where page numbers and catchwords are looked for.
-    middle = len(lines) // 2
-    while 0 < middle < len(lines) and lines[middle - 1].text.endswith(HYPHENS):
-        middle += 1
-    return lines[:middle] + beside + lines[middle:]
+    # Between two sentences, and clear of the edges, where heads and catchwords are looked for.
+    inner = range(min(2, len(lines)), len(lines) - 1) if beside else ()
+    place = next((at for at in inner if ends_sentence(lines[at - 1].text)), len(lines) // 2)
+    return lines[:place] + beside + lines[place:]
 
 
 def _is_wide(line: Line) -> bool:
@@ -50,7 +49,12 @@ def _mark_margins(strips: Sequence[Line], size: float) -> None:
     for line in outside:
         if line.text.isdecimal() and line.text[-1] in "05" and line.baseline < foot + size:
             line.kind = line.kind or regions.NUMBERING
-        elif narrow and line.size < 0.92 * size and line.baseline < foot + 4 * size:
+        elif (
+            narrow
+            and letters(line.text)
+            and line.size < 0.92 * size
+            and line.baseline < foot + 4 * size
+        ):
             line.kind = line.kind or regions.MARGIN
 
 
@@ -73,7 +77,8 @@ def _bands(lines: Sequence[Line], gutter: float, size: float) -> Iterator[list[L
         if rest and abs(rest[0].baseline - row[-1].baseline) > 1.8 * size:
             ordered = rest
         ordered.reverse()
-    for crosses, band in groupby(ordered, key=lambda line: line.left < gutter < line.right):
+    spanning = {round(x.baseline / size * 2) for x in ordered if x.left < gutter < x.right}
+    for crosses, band in groupby(ordered, key=lambda x: round(x.baseline / size * 2) in spanning):
         if not crosses:
             yield list(band)
 

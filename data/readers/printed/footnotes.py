@@ -107,7 +107,8 @@ class Footnotes:
         # Nothing but a note stands under a full line that stops in the middle of a sentence.
         cut_short = last_mark(above.text).islower() or above.text.endswith(HYPHENS)
         full = above.right > max(line.right for line in lines) - above.size
-        return 0 if gaps[:1] == [0] and cut_short and full else len(lines)
+        prose = len(above.words) > _MOST_FOOTER_WORDS and "    " not in above.text
+        return 0 if gaps[:1] == [0] and cut_short and full and prose else len(lines)
 
 
 def _lowest(lines: Sequence[Line]) -> list[Line]:

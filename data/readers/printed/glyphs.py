@@ -28,7 +28,7 @@ _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _ACCENT_REACH = 100
 # A mark inside a token may be raised, as in "war²." or "end.³—Then".
 _INNER_MARK = re.compile(r"[^\d][\d*∗†‡]+\D")
-_NARROWEST_SPACE = 0.15
+_NARROWEST_SPACE = 0.12
 
 
 def page_lines(page: Any, path: str) -> list[Line]:

@@ -58,7 +58,7 @@ def test_page_numbers_keep_step_past_a_plate():
 )
 def test_an_unlisted_abbreviation_before_a_name(name):
     text = f"We hope and hope again that {name} will bring the salt."
-    assert units(text) == [text]
+    assert [sentence.text for sentence in corpus_from_text(text).sentences] == [text]
 
 
 def test_an_abbreviation_that_the_text_shows_by_its_habit():
@@ -76,3 +76,8 @@ def test_an_abbreviation_that_the_text_shows_by_its_habit():
 )
 def test_a_name_may_still_end_a_sentence(first, second):
     assert units(f"{first} {second}") == [first, second]
+
+
+def test_numbered_headings_are_not_running_heads():
+    text = "".join(f"THE CARTER No. {n}\n\nCart {n} left\nat dawn.\n\n" for n in (1, 2, 3))
+    assert set(corpus_from_text(text).documents[0].omitted_words()) == {"headings"}

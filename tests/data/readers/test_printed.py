@@ -77,8 +77,8 @@ def test_a_drop_capital(tmp_path, initial, rest, whole, place):
 
 
 def test_loose_accents(tmp_path):
-    drawn = [("´", 74, -3), ("Elise va au d", 72, 0), ("´", 137, 0), ("ejeuner du gar", 136, 0)]
-    drawn += [("con `ce soir'.", 205, 0), ("¸", 206, 0)]
+    drawn = [("´", 74, -3), ("Elise va au d", 72, 0), ("´", 136, 0), ("ejeuner du gar", 135, 0)]
+    drawn += [("con `ce soir'.", 204, 0), ("¸", 205, 0)]
     corpus = read_pdf(tmp_path, [(11, *line) for line in drawn])
     assert cleans(corpus) == ["Élise va au déjeuner du garçon `ce soir'."]
 
