@@ -104,7 +104,7 @@ def test_tei_apparatus(tmp_path):
         (FIRST, "body", "Book 2, p. 7"),
         (SECOND, "body", "Book 2, p. 8"),
         ("Six of them.", "notes", "Book 2, p. 7"),
-        (THIRD, "body", "Book 2, p. 8, line 40"),
+        (THIRD, "body", "Book 2, p. 8, lines 40–41"),
         ("Printed in the hills.", "back", "p. 8"),
     ]
     assert corpus.documents[0].date == "1868"
