@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from quasiphrase.data.document import Corpus, Document, Sentence
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.content import EmptyError, StrPath, check_encoding
+from quasiphrase.data.readers.corrections import Corrections
 from quasiphrase.data.readers.files import Found, bind_scans, find_files
 from quasiphrase.data.readers.formats import read_documents, read_scan
 from quasiphrase.data.readers.layout.markers import note_markers
@@ -54,6 +55,10 @@ class ReadOptions:
     """Whether to match boilerplate, headings and the like as well."""
     variants: StrPath | None = None
     """A table of printed words, and the modern words to match them as."""
+    headings: tuple[str, ...] = ()
+    """Regular expressions for the lines that open divisions, the outermost first."""
+    divisions: StrPath | None = None
+    """A table that says where divisions begin."""
 
 
 def read_corpus(paths: StrPath | Iterable[StrPath], options: ReadOptions | None = None) -> Corpus:
@@ -76,7 +81,7 @@ def iter_corpus(
     """Yield one corpus a file. One that is skipped has no documents, and a warning."""
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     reader = _Reader(options or ReadOptions())
-    tables = (reader.options.metadata, reader.options.variants)
+    tables = (reader.options.metadata, reader.options.variants, reader.options.divisions)
     unread = (*reader.options.exclude, *filter(None, tables))
     files = bind_scans(find_files(given, unread))
     skipped, read_any = [], False
@@ -134,6 +139,7 @@ class _Reader:
         self._language = language_code(options.language) if options.language else None
         self._catalogue = Catalogue(options.metadata) if options.metadata else None
         self._variants = Variants(options.variants)
+        self._corrections = Corrections(options.headings, options.divisions)
         self._selection = Selection(options.start, options.end)
         self._splitters: dict[str, Splitter] = {}
         self._names: set[str] = set()
@@ -169,7 +175,8 @@ class _Reader:
 
     def finish(self) -> tuple[str, ...]:
         """Refuse options that applied to no document, or warn of them."""
-        return self._selection.finish() + (self._catalogue.warnings() if self._catalogue else ())
+        undescribed = self._catalogue.warnings() if self._catalogue else ()
+        return self._selection.finish() + undescribed + self._corrections.warnings()
 
     def _lay_out(self, document: Document) -> Document:
         if self.options.split or document.extracted:
@@ -178,9 +185,11 @@ class _Reader:
             document = replace(document, omitted=tuple(note_markers(document.text)))
         if self._catalogue:
             document = self._catalogue.describe(document)
+        document = self._corrections.apply(document)
         if not self.options.keep_all:
             return document
-        kept = (region for region in document.omitted if region.label in regions.PASSED_OVER)
+        unmatched = regions.PASSED_OVER - {regions.DIRECTION}
+        kept = (region for region in document.omitted if region.label in unmatched)
         return replace(document, omitted=tuple(kept))
 
     def _with_languages(self, documents: Sequence[Document]) -> Iterator[Document]:

@@ -46,3 +46,17 @@ TextColumnOption = Annotated[
 KeepAllOption = Annotated[
     bool, typer.Option("--keep-all", help="Match headings, contents and boilerplate too.")
 ]
+HeadingOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--heading",
+        metavar="PATTERN",
+        help="A regular expression for the lines that open divisions. Repeat it, outermost first.",
+    ),
+]
+DivisionsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--divisions", metavar="TABLE", help="Corrections to the outline: columns from, chapter."
+    ),
+]

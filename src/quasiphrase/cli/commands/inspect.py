@@ -30,6 +30,8 @@ def inspect(
     text_column: reading.TextColumnOption = None,
     keep_all: reading.KeepAllOption = False,
     variants: reading.VariantsOption = None,
+    heading: reading.HeadingOption = None,
+    divisions: reading.DivisionsOption = None,
 ) -> None:
     """Preview what is read: language, encoding, counts, what is left out, and sample sentences."""
     from quasiphrase.parsers.sentences.corpus import ReadOptions, iter_corpus
@@ -45,6 +47,8 @@ def inspect(
         text_column=text_column,
         keep_all=keep_all,
         variants=variants,
+        headings=tuple(heading or ()),
+        divisions=divisions,
     )
     for corpus in iter_corpus(files, options):
         if corpus.documents and show_outline and not as_json:
