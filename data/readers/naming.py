@@ -110,7 +110,7 @@ def plain(text: str) -> str:
     """
     text = _EMPHASIS.sub("", regions.blank_out(text, note_markers(text))).replace("_", " ")
     text = " ".join(re.sub(r"\s*-{2,}\s*", "—", text).split()).strip("#= -—,:;")
-    if not re.search(r"\b[A-Z]\.[A-Z]\.$|\.\.$|(?:&c|etc)\.$", text):
+    if not re.search(r"\b[A-Z]\.[A-Z]\.$|\.\.$|\b(?:etc|Anon|Jr|Sr|Esq|Gent)\.$|&c\.$", text):
         text = text.removesuffix(".").rstrip()
     text = re.sub(r"(?<=\w)[,.]? ?\[[^][]*\]$", "", text)
     shouts = in_capitals(text) or re.search(r"\b[A-Z]{2,} [A-Z]{2,}\b", text) is not None

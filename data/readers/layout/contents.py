@@ -75,9 +75,10 @@ def _to_next_section(following: Sequence[Block]) -> Sequence[Block]:
 def _entries(following: Sequence[Block]) -> Sequence[Block]:
     """Return the entries: up to the first prose, or until the first of them comes again."""
     entries: list[Block] = []
-    first = ""
+    first, listed = "", False
     for block in following:
         if block[0].kind == regions.CONTENTS:
+            listed = True
             continue
         key = _key(block[0].text)
         if len(entries) > 1 and block[0].kind == regions.HEADING and first and first == key:
@@ -88,7 +89,7 @@ def _entries(following: Sequence[Block]) -> Sequence[Block]:
         entries.append(block)
         if not first and key not in ("page", "chapter", "chapterpage"):
             first = key
-    return entries[: len(entries) - _opening_headings(entries)]
+    return entries[: len(entries) - _opening_headings(entries[0 if listed else 1 :])]
 
 
 def _opening_headings(entries: Sequence[Block]) -> int:
@@ -97,7 +98,7 @@ def _opening_headings(entries: Sequence[Block]) -> int:
         return 0
     count, rank = 0, None
     entry = entries[len(entries) // 2][0]
-    for block in reversed(entries[1:][-4:]):
+    for block in reversed(entries[-4:]):
         division = terms.division(joined(block))
         larger = rank is None or (division is not None and division.rank < rank)
         alike = block[0].indent and (block[0].indent, block[0].gap) == (entry.indent, entry.gap)

@@ -1,6 +1,7 @@
 """Stage directions."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from quasiphrase.data.document import Region
@@ -48,7 +49,7 @@ def find_settings(
     for scene in scenes:
         path = regions.label_at(chapters, scene.start) or ""
         division = terms.division(path.rpartition(", ")[2])
-        first = next(speech.start for speech in speeches if speech.start >= scene.start)
+        first = speeches[bisect_left(speeches, scene.start, key=lambda one: one.start)].start
         between = text[scene.start : first]
         if (
             division

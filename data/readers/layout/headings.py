@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from quasiphrase.data.document import Region
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.layout import terms
 from quasiphrase.data.readers.layout.markers import BULLET
@@ -38,7 +39,7 @@ _RULE = re.compile(r"={3,}|-{3,}")
 _OPENS_SPEECH = (*QUOTES, "—", "–", "-", "(", "[", "¿", "¡")
 
 
-def mark_headings(lines: Sequence[Line], guess_titles: bool) -> None:
+def mark_headings(lines: Sequence[Line], speakers: Sequence[Region], guess_titles: bool) -> None:
     """Mark headings and ornaments. *guess_titles* admits those known only by standing alone."""
     free = [line for line in lines if not line.kind]
     capitals_tell = sum(len(x.text) for x in free if x.text.isupper()) < 0.6 * sum(
@@ -59,6 +60,8 @@ def mark_headings(lines: Sequence[Line], guess_titles: bool) -> None:
         if not line.kind and not any(map(str.isalnum, line.text)) and len(line.text) > 2:
             line.kind = regions.ORNAMENT
     _mark_titles(list(blocks(lines)), guess_titles)
+    speeches = {label.start for label in speakers}
+    mark([line for line in free if line.start in speeches and line.kind == regions.HEADING], None)
 
 
 def _is_inscription(block: Block, introduced: bool) -> bool:

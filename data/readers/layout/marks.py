@@ -177,7 +177,9 @@ def _joined_titles(run: list[Mark]) -> list[Mark]:
     for mark in run[1:]:
         last = whole[-1]
         ending, opening = last.name.lower().rpartition(" ")[2], mark.name.lower().partition(" ")[0]
-        joints = (ending in LITTLE_WORDS and ending != "by") or opening in _JOINTS
+        joints = (ending in LITTLE_WORDS and ending != "by") or (
+            opening in _JOINTS and mark.gap < 2 and mark.capitals
+        )
         if joints and not (last.kind or mark.kind or mark.section or mark.level):
             whole[-1] = replace(last, name=plain(f"{last.name} {mark.name}".upper()))
         else:

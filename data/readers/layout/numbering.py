@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
@@ -17,17 +17,19 @@ from quasiphrase.data.readers.layout.sheet import Line, blocks, ends_sentence
 _FIGURE = rf"{ROMAN.upper()}|\d{{1,4}}"
 _OPENING = re.compile(
     rf"""[_*]*(?:
-        (?P<word>§|¶|(?i:sect?|section|art|article|artigo|artículo)\b)[.,]?\s*
-        (?P<named>{_FIGURE})(?:\.?[º°o]|er)?(?:[_*]*[.:)—–-]+[_*]*\s*|\s+(?=[^\sa-z])|$)
-      | (?P<figure>{_FIGURE})(?P<stop>\.[_*]*(?:\s+|--|—)|\s+)(?=[^\s\d])
+        (?P<word>§|¶|(?i:sect?|section|art|article|artigo|artículo|prop|proposition)\b)[.,]?\s*
+        (?P<named>{_FIGURE}|premier|primeiro)(?:\.?[º°o]|er)?(?:[_*]*[.:)—–-]+[_*]*\s*|\s+(?=[^\sa-z])|$)
+      | (?P<figure>{_FIGURE})(?P<stop>\.[_*]*(?:\s+|--|—)(?![a-z&])|\s+)(?=[^\s\d])
     )""",
     re.VERBOSE,
 )
-_ALONE = re.compile(rf"({_FIGURE})\.?")
+_ALONE = re.compile(rf"({_FIGURE}|{ROMAN})\.?")
 _CHAPTER_AND_VERSE = re.compile(r"(?<!\S)\{?(\d{1,3}):(\d{1,3})\}?(?=\s+[^\s\d])")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
-_ARTICLE, _NAMED, _STANZA = "Article", "§", "Stanza"
+_NAMES = ("Article", "Proposition", "§")
+_STANZA = "Stanza"
 _ROMAN, _ARABIC, _STOPLESS = "I.", "1.", "1"
+_SHORTEST = {_ROMAN: 3, _ARABIC: 3, _STOPLESS: 5}
 _SONNET = 14
 _PREAMBLE = 600
 _WIDEST_VERSE = 75
@@ -94,23 +96,43 @@ def add_small_steps(
     headings = [line.start for line in lines if line.kind in (regions.HEADING, regions.BOILERPLATE)]
     found = _candidates(lines, parts)
     divided, labels = _divided_by_verses(text, lines, tuple(chapters), headings)
-    for series in (_ARTICLE, _NAMED, _STANZA, _ROMAN, _ARABIC, _STOPLESS):
+    for series in (*_NAMES, _STANZA, _ROMAN, _ARABIC, _STOPLESS):
+        free = [n for n in found[series] if not _is_undivided(regions.label_at(divided, n.start))]
+        if not free:
+            continue
         steps: list[Region] = []
         edges = sorted({0, len(text), *(edge for r in divided for edge in (r.start, r.end))})
-        free = [n for n in found[series] if not _is_undivided(regions.label_at(divided, n.start))]
-        reached: _Number | None = None
-        for chain in _chains(free, edges):
-            if reached and chain[0].start < reached.end:
-                continue
-            named = series in (_ARTICLE, _NAMED) and chain[0].set_off
-            resumes = named and reached and reached.value < chain[0].value
-            if resumes or _numbers_sections(text, chain, series, edges, headings):
-                chain = _completed(text, chain, series, edges, headings)
-                steps += _steps(text, chain, series, divided, edges, headings)
-                labels += [Region(n.start, n.end, regions.NUMBERING) for n in chain if chain[1:]]
-                reached = chain[-1]
-        divided = regions.overlay(divided, steps) if steps else divided
+        for believed in _believed(text, _chains(free, edges), series, edges, headings):
+            chain = _completed(text, believed, series, edges, headings)
+            steps += _steps(text, chain, series, divided, edges, headings)
+            labels += [Region(n.start, n.end, regions.NUMBERING) for n in chain if len(free) > 1]
+        divided = regions.overlay(divided, steps)
     return divided, labels
+
+
+def _believed(
+    text: str,
+    chains: Sequence[list[_Number]],
+    series: str,
+    edges: Sequence[int],
+    headings: Sequence[int],
+) -> list[list[_Number]]:
+    """Keep the chains that number sections. A book that has a long one may have short ones too."""
+    kept: list[list[_Number]] = []
+    for chain in chains:
+        reached = kept[-1][-1] if kept else None
+        if reached and chain[0].start < reached.end:
+            continue
+        resumes = (
+            series in _NAMES and chain[0].set_off and reached and reached.value < chain[0].value
+        )
+        if resumes or _numbers_sections(text, chain, series, edges, headings):
+            kept.append(chain)
+    if max(map(len, kept), default=0) < _SHORTEST.get(series, 1):
+        return []
+    # A number that one division has twice is no place.
+    firsts = Counter(bisect_right(edges, chain[0].start) for chain in kept if chain[0].value <= 2)
+    return [chain for chain in kept if firsts[bisect_right(edges, chain[0].start)] < 2]
 
 
 def _is_undivided(path: str | None) -> bool:
@@ -133,11 +155,12 @@ def _candidates(lines: Sequence[Line], parts: Sequence[Region]) -> dict[str, lis
         if apparatus or (word[:1].isalpha() and not line.text.lstrip("_*")[0].isupper()):
             continue
         if word:
-            series = _ARTICLE if word.startswith("art") else _NAMED
+            series = next((name for name in _NAMES if name.lower().startswith(word[:3])), "§")
         else:
             series = _STOPLESS if stopless else _ARABIC if figure.isdecimal() else _ROMAN
         if figure.isdecimal() if stopless else opens:
             number = value(figure.lower()) or 0
+            figure = str(number) if figure.islower() else figure
             set_off = (line.gap > 0 or bool(before and before.kind)) and line.text[0] != "_"
             end = line.start + opening.end()
             found[series].append(_Number(line.start, end, number, figure, set_off))
@@ -177,12 +200,17 @@ def _numbers_sections(
     first, last = chain[0], chain[-1]
     start, end = _opening(first.start, edges, headings), _closing(last.end, edges, headings)
     lead, span = text[start : first.start].rstrip(), last.start - first.start
-    if series in (_ARTICLE, _NAMED):
+    if series in _NAMES:
         believed = len(chain) > 2 or all(number.set_off for number in chain)
         return believed and (len(lead) < max(span, _PREAMBLE) or len(chain) >= 10)
-    if len(chain) < (5 if series == _STOPLESS else 3) or 2 * len(chain) < last.value - first.value:
+    in_step = sum(after.value == number.value + 1 for number, after in pairwise(chain))
+    divisions = {bisect_right(edges, number.start) for number in chain}
+    skipped = max(divisions) - min(divisions) + 1 - len(divisions)
+    if in_step < max(1, 0.6 * (len(chain) - 1)) or skipped > len(divisions):
         return False
-    if lead.endswith((":", ",", ":--", ":—")) or end - last.start > span:
+    if lead.endswith((":", ",", ":--", ":—")) or end - last.start > span * (
+        2 if len(chain) < 4 else 1
+    ):
         return False
     if first.value == 2:
         return len(lead) < span
@@ -208,7 +236,7 @@ def _completed(
     first, whole = chain[0], []
     if first.value == 2 and chain[1:]:
         start = _opening(first.start, edges, headings)
-        if series != _STANZA:
+        if series in _SHORTEST:
             whole.append(_Number(start, start, 1, "1" if first.figure.isdecimal() else "I"))
     for number, after in pairwise(chain):
         whole.append(number)
@@ -239,7 +267,7 @@ def _steps(
             paragraph = _PARAGRAPH_END.search(text, min(number.end + 5, end), end)
             end = paragraph.end() if paragraph else end
         path = regions.label_at(chapters, number.start)
-        name = series if series in (_ARTICLE, _STANZA) else "§"
+        name = "§" if series in _SHORTEST else series
         holder = terms.division((path or "").rpartition(", ")[2])
         if series == _STOPLESS and holder and holder.rank == terms.SECTION_RANK - 1:
             name = "Verse"

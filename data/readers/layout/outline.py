@@ -1,10 +1,12 @@
 """Nest a text's marks into divisions, and name each stretch by the path to it."""
 
 import re
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import dropwhile, islice, pairwise
+from itertools import pairwise
+from statistics import median
 
 from quasiphrase.data.document import Region
 from quasiphrase.data.readers import regions
@@ -40,6 +42,10 @@ class _Outline:
             self._next_of_kind[mark] = latest.get(mark.kind)
             if mark.kind:
                 latest[""] = latest[mark.kind] = mark
+        gaps = defaultdict(list)
+        for mark in self._numbered:
+            gaps[mark.kind].append(mark.gap)
+        self._gaps = {kind: median(usual) for kind, usual in gaps.items()}
         self._counts = Counter(mark.kind for mark in self._numbered)
         self._in_step = Counter(m.kind for m in self._numbered if self._step_after(m) == 1)
         # How often each kind starts from 1 with no larger division to account for it.
@@ -81,8 +87,7 @@ class _Outline:
             if mark in self._unsure:
                 break
             if not self._is_in_title(mark):
-                # "Chapter 2.IV" in the second volume.
-                names.append(mark.name.replace(f" {outer}.", " ") if mark.rank < 3 else mark.name)
+                names.append(_name_within(mark, outer))
             outer = mark.number or None
         return ", ".join(names) or None
 
@@ -108,10 +113,14 @@ class _Outline:
         if before is None or before.run != mark.run or before.section == terms.END:
             return True
         if mark.level is not None and before.level is not None:
-            later = islice(dropwhile(lambda other: other is not mark, self._marks), 1, None)
+            after = bisect_right(self._marks, mark.start, key=lambda other: other.start)
+            later = (self._marks[place] for place in range(after, len(self._marks)))
             sibling = next((m.level for m in later if m.level and m.level <= mark.level), None)
             return mark.level <= before.level or (sibling == mark.level and not before.kind)
-        return not before.kind and (mark.gap > max(before.gap, 2) or self._is_in_title(before))
+        set_off = mark.gap >= min(max(before.gap, 2), 3)
+        return not before.kind and bool(
+            set_off or self._is_in_title(before) or _SIGNED.match(before.name)
+        )
 
     def _open_title(self, title: Mark) -> None:
         following = self._next_numbered[title]
@@ -152,11 +161,22 @@ class _Outline:
             return True
         if step.level is not None:
             return title.level is not None and title.level <= step.level
+        if step.section in _APART and title.gap < 2 and not title.section:
+            return False
         if not step.kind and step not in self._held:
+            named = any(rank < BARE_RANK for rank in self._ranks.values())
             as_large = title.gap >= step.gap or (title.gap > 1 and title.capitals >= step.capitals)
-            return as_large or not self._numbered or bool(title.section)
+            return as_large or not named or bool(title.section)
+        usual = self._gaps.get(step.kind, step.gap)
+        if (
+            continued
+            and step is self._open[-1]
+            and not title.section
+            and title.gap <= min(usual, 2)
+        ):
+            return False  # Such as a ballad that is sung in a chapter.
         set_off = title.gap > 1 or not (continued or step.kind in terms.SCENES)
-        return set_off and title.gap >= min(step.gap, 3) and title.capitals >= step.capitals
+        return set_off and title.gap >= min(usual, 3) and title.capitals >= step.capitals
 
     def _open_numbered(self, mark: Mark, titles: Sequence[Mark]) -> None:
         same = next((step for step in self._open if step.kind == mark.kind), None)
@@ -222,6 +242,14 @@ class _Outline:
         if self._ranks[outer] != self._ranks[inner]:
             return self._ranks[outer] < self._ranks[inner]
         return across_inner > 0 and self._counts[outer] < self._counts[inner]
+
+
+def _name_within(mark: Mark, outer: int | None) -> str:
+    """Name a step inside the division that has the number *outer*, if there is one."""
+    if outer and mark.kind == "1" and "." not in mark.name:
+        return f"§ {mark.number}"
+    # The second volume's "Chapter 2.IV".
+    return mark.name.replace(f" {outer}.", " ") if mark.rank < terms.SECTION_RANK else mark.name
 
 
 def _crossings(marks: Sequence[Mark], kind: str | None) -> int:

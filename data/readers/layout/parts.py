@@ -56,6 +56,10 @@ def _headings(lines: Sequence[Line]) -> Iterator[_Heading]:
         if block[0].kind == regions.HEADING or opens_contents:
             text = joined(block)
             section = regions.CONTENTS if opens_contents else terms.section(text)
+            above = found[place - 1] if place else block
+            titled = above[0].kind == regions.HEADING and terms.division(joined(above))
+            if section == regions.FRONT and titled and titled.rank > 1:
+                section = None  # It is the title of a chapter.
             under = next((b[0].text for b in found[place + 1 : place + 4] if not b[0].kind), "")
             numbered = bool(terms.division(text)) or text.rstrip(".") in ("I", "1")
             over_notes = bool(_NUMBERED.match(under))

@@ -19,11 +19,11 @@ _LABEL = re.compile(
     rf"(?P<italic>_)?(?P<name>(?:{_PREFIX})?{_WORD}(?:(?:[ '’-]|, (?=[A-ZÉ]{{2}})){_WORD}){{0,3}})"
     r"(?:_?,? ?[(\[][^()\[\]]{1,60}[)\]]"
     r"|(?<=[A-ZÉ]{2}), (?:_[^_]{1,80}_|[a-zà][^.:]{1,60}(?=\.$)))?"
-    r"_?(?P<mark>\s?:|\.\s?(?:--|[—–])|\.|$)_?(?:\s+|$|(?<=[-—–]))"
+    r"_?(?P<mark>\s?:|\.\s?(?:--|[—–])|\.|$|(?<=[)\]]))_?(?:\s+|$|(?<=[-—–]))"
 )
 _NOT_NAMES = re.compile(
     rf"{terms.ROMAN}|mrs?|dr|st|m|mme|sr|no|yes|oui|non|sim|não|notes?|.|scene|(?:re-)?enter\b.*"
-    r"|ex(?:it|eunt)\b.*|song|dramatis person.*|personn?\w+(?: represented)?"
+    r"|ex(?:it|eunt)\b.*|song|(?:dramatis )?person(?:s|ae|æ|nages)\b.*|prop"
 )
 _SHARE_OF_PARAGRAPHS = 0.3
 
@@ -56,7 +56,9 @@ def speaker_labels(lines: Sequence[Line]) -> list[Region]:
         inside = (spaced and not line.gap) or (place == last + 1)
         if not any(style) and (inside or (usual and any(usual))):
             continue
-        if not _may_open_speech(lines, place) and not (dialogue and count > 3):
+        if not _may_open_speech(lines, place) and not (
+            dialogue and count > (0 if any(style) else 3)
+        ):
             continue
         above_speech = alone and place + 1 < len(lines) and not lines[place + 1].gap
         if alone and (
@@ -99,6 +101,8 @@ def _label(text: str) -> re.Match[str] | None:
         return None
     name = label["name"]
     words = name.split()
+    if not label["mark"] and label.end() < len(text) and not name.isupper():
+        return None
     if (words[-1].lower() in LITTLE_WORDS and len(name) > 1) or words[-1][0].islower():
         return None
     if any(w[0].islower() and w not in LITTLE_WORDS for w in words):
@@ -126,11 +130,13 @@ def find_speeches(text: str, omitted: Sequence[Region]) -> tuple[list[Region], l
     scenes: list[Region] = []
     for start, labels, end in _scenes(edges, len(text)):
         paragraphs = text.count("\n\n", labels[0].start, end)
-        if len(labels) >= 0.1 * paragraphs:
+        if len(labels) >= 0.2 * paragraphs:
             scenes.append(Region(start, end, SPEAKER))
         for label, stop in zip(labels, [*(r.start for r in labels[1:]), end], strict=True):
             if not scenes or scenes[-1].start != start:
                 # A stray label in a prose work speaks for its own paragraph only.
+                if text.startswith("\n\n", label.end):
+                    continue
                 stop = min(stop, text.find("\n\n", label.end + 3) % (len(text) + 1))
             speeches.append(Region(label.start, stop, _name(text[label.start : label.end])))
     directions = " ".join(text[r.start : r.end] for r in omitted if r.label == regions.DIRECTION)

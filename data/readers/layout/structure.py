@@ -44,7 +44,7 @@ def find_structure(document: Document) -> Document:
     mark_stanzas(lines)
     speakers = [] if regions.SPEAKER in marked_up else speaker_labels(lines)
     directions = mark_directions(text, lines, [*speakers, *document.omitted])
-    mark_headings(lines, guess_titles=marked_up.count(regions.HEADING) < 2)
+    mark_headings(lines, speakers, guess_titles=marked_up.count(regions.HEADING) < 2)
     free_section_numbers(lines)
     mark_contents(lines)
     if all(line.kind for line in lines):  # Nothing but headings: then they are the text.

@@ -131,7 +131,7 @@ def kind_of(word: str) -> tuple[int, str, str] | None:
 
 def section(text: str) -> str | None:
     """Return what kind of section a heading announces, if it is one that books commonly have."""
-    if len(text) > 80:
+    if len(text) > 80 or division(text):
         return None
     words = " ".join(re.findall(r"[a-z0-9]+", _fold(unicodedata.normalize("NFC", text))))
     return next((name for name, pattern in _SECTION_PATTERNS if pattern.fullmatch(words)), None)

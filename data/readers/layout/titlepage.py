@@ -90,6 +90,8 @@ def _sole_title(marks: Sequence[Mark], lines: Sequence[Line]) -> str | None:
     if not titles or not lines or titles[0].start != lines[0].start:
         return None
     first = titles[0]
+    if terms.section(first.name.partition(" ")[0]):
+        return None
     if first.level is not None:
         rivals = [
             m for m in marks if m.level is not None and m.level <= first.level and m is not first

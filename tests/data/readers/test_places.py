@@ -201,6 +201,12 @@ def test_speakers_and_stage_directions():
     assert str(sentences[-1].location) == "Act II, Scene II, file line 19"
 
 
+def test_a_direction_may_interrupt_the_line_that_a_label_opens():
+    speech = "_Cart._ Whoever lends his horses\n  [Aside.]\nWill walk."
+    last = corpus_from_text(book(*["_Mil._ ~", "_Cart._ ~"] * 2, speech)).sentences[-1]
+    assert (last.speaker, last.clean) == ("Cart", "Whoever lends his horses Will walk.")
+
+
 def test_short_labels_are_completed_from_the_directions():
     speeches = ["Mil.\n~", "Cart.\n~\nFarewell."] * 3
     text = book("SCENE I.", "[Enter Millicent and Carteret.]", *speeches)
@@ -235,4 +241,4 @@ def test_names_and_titles_need_no_editing():
     )
     assert plain("_The NATO years_[3]") == "The NATO years"
     names = ("Carter, Ann, 1801-1870", "CARTER, A. B.", "Ann Carter, Jr.", "Salt, Bishop of Ely")
-    assert list(map(person, names)) == ["Ann Carter", "A. B. Carter", "Ann Carter, Jr", names[3]]
+    assert list(map(person, names)) == ["Ann Carter", "A. B. Carter", *names[2:]]
