@@ -44,13 +44,15 @@ def main() -> None:
     """Print one figure a line."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder, or a report.html to measure")
-    report = data = parser.parse_args().data
+    parser.add_argument("--whole-texts", action="store_true", help="as for find")
+    arguments = parser.parse_args()
+    report = data = arguments.data
     with tempfile.TemporaryDirectory() as folder:
         if data.is_dir():
             books = data / "books"
             findings = quasiphrase.find(books / "sterne-tristram.txt", books / "burton-anatomy.txt")
             start = time.perf_counter()
-            page = render_report(findings)
+            page = render_report(findings, whole_texts=arguments.whole_texts)
             print(f"render\t{time.perf_counter() - start:.2f} s")
             report = Path(folder) / "report.html"
             report.write_text(page, encoding="utf-8")

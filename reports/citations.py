@@ -10,7 +10,9 @@ from quasiphrase.data.document import Document, Sentence
 _HOME = re.compile(r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[^\\/:\n]+", re.IGNORECASE)
 _FOLDERS = re.compile(r"(?<![\w.:/])(?:~|[A-Za-z]:|\.\.)?[\\/]+(?:[^\\/\n,;:'\"]+[\\/]+)+(?=\S)")
 _ROOTED = re.compile(r"~?[\\/]|[A-Za-z]:[\\/]")
-_BRIEF_DATE = 12
+_ODD_FOLDER = re.compile(r"(?:[A-Za-z]:)?[\\/].*[,;:'\"][^\\/]*[\\/]")
+"""An absolute path, as far as its last folder that `_FOLDERS` would take for the end of it."""
+_SUFFIXES = re.compile(r"(\.[a-z]{2,5})+$")
 _PARTS = {
     "notes": "in the notes",
     "index": "in the index",
@@ -44,10 +46,17 @@ class Names:
             short = "/".join(path[-length:])
             uses[short] += 1
             self._short[name] = short if uses[short] == 1 else f"{short} ({uses[short]})"
+        self._odd_folders = {odd[0] for name in parts if (odd := _ODD_FOLDER.match(name))}
 
     def of(self, name: str) -> str:
         """Return the short name of the document called *name*."""
-        return self._short.get(name) or without_folders(name)
+        return self._short.get(name) or self.hide(name)
+
+    def hide(self, text: str) -> str:
+        """Return *text* without folders, even those of this run that have a comma in their name."""
+        for folder in sorted(self._odd_folders, key=len, reverse=True):
+            text = text.replace(folder, "/folder/")
+        return without_folders(text)
 
 
 def without_folders(text: str) -> str:
@@ -59,14 +68,30 @@ def without_folders(text: str) -> str:
     return re.sub(r"~[\\/]", "", _FOLDERS.sub("", _without_home(text)))
 
 
-def heading(document: Document, short_name: str, *, full: bool = False) -> str:
-    """Name a document as a citation would. Unless *full*, a wordy date is left out."""
-    work = ", ".join(part for part in (document.author, document.title or short_name) if part)
-    date = document.date if full or len(document.date or "") <= _BRIEF_DATE else None
-    edition = ", ".join(
-        filter(None, (document.translator and f"trans. {document.translator}", date))
-    )
-    return f"{work} ({edition})" if edition else work
+def heading(document: Document, short_name: str) -> str:
+    """Name a document as a citation would, or by its file if it has no title.
+
+    >>> heading(Document("a.txt", "", author="A. Vane; B. Orme", title="Tales", date="1702"), "")
+    'A. Vane and B. Orme, Tales (1702)'
+    """
+    author, translator = _people(document.author), _people(document.translator)
+    work = ", ".join(filter(None, (author, document.title or short_name)))
+    edition = ", ".join(filter(None, (translator and f"trans. {translator}", document.date)))
+    if not edition:
+        return work
+    return f"{work}, {edition}" if re.search(r"[(\[]", edition) else f"{work} ({edition})"
+
+
+def title_of(document: Document, short_name: str) -> str:
+    """Return the title to cite. A file without one is called what its name says.
+
+    >>> title_of(Document("old/a_winter_tale.tei.xml", ""), "old/a_winter_tale.tei.xml")
+    'A winter tale'
+    """
+    if document.title or not (suffixes := _SUFFIXES.search(short_name)):
+        return document.title or short_name
+    words = " ".join(re.split(r"[\s_-]+", short_name[: suffixes.start()].rpartition("/")[2]))
+    return words[:1].upper() + words[1:] or short_name
 
 
 def language_name(code: str) -> str:
@@ -82,6 +107,11 @@ def cautions(sentence: Sentence) -> list[str]:
     if sentence.foreign:
         labels.append(f"in {language_name(sentence.foreign)}")
     return labels
+
+
+def _people(names: str | None) -> str:
+    *others, last = (name.strip() for name in (names or "").split(";"))
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _without_home(text: str) -> str:

@@ -29,7 +29,7 @@ def methods_paragraph(findings: Findings, names: Names) -> str:
         sentences.append(without_folders(findings.chance.method))
     sentences.append(LIMIT)
     if versions := "; ".join(f"{part} {version}" for part, version in findings.versions.items()):
-        sentences.append(f"Versions: {without_folders(versions)}.")
+        sentences.append(f"Versions: {names.hide(versions)}.")
     return " ".join(sentences)
 
 
@@ -69,8 +69,6 @@ def _inputs(documents: Sequence[Document], names: Names) -> str:
 def _file(path: str, documents: Sequence[Document], names: Names) -> str:
     first = documents[0]
     name = names.of(path)
-    label = (
-        heading(first, name, full=True) if len(documents) == 1 else f"{len(documents):,} records"
-    )
+    label = heading(first, name) if len(documents) == 1 else f"{len(documents):,} records"
     facts = [name if name not in label else "", first.checksum and f"SHA-256 {first.checksum}"]
     return f"{label} [{', '.join(filter(None, facts))}]" if any(facts) else label

@@ -41,7 +41,7 @@ def render_report(
         score_text=summary.score_text,
         appendix_style=bundle.style("appendix.css"),
         chance_method=findings.chance and without_folders(findings.chance.method),
-        warnings=[without_folders(warning) for warning in dict.fromkeys(warnings)],
+        warnings=[names.hide(warning) for warning in dict.fromkeys(warnings)],
     )
 
 

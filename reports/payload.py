@@ -9,7 +9,7 @@ from quasiphrase.data.document import Corpus, Document, Sentence
 from quasiphrase.hybrid.core.findings import Findings, Passage
 from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports.breakdown import describe_terms
-from quasiphrase.reports.citations import Names, cautions, heading
+from quasiphrase.reports.citations import Names, cautions, heading, title_of
 from quasiphrase.reports.evidence import Numbering, pack_analysis, pack_evidence
 from quasiphrase.reports.selection import Budget, Selection, Side
 
@@ -147,9 +147,11 @@ class _Packer:
             sentence.position,
             sentence.start,
             self.strings[location.chapter or ""],
-            location.line or 0,
+            (location.lines if location.edition_line else location.line) or 0,
             self.strings[location.page or ""],
             self.strings[", ".join(cautions(sentence))],
+            self.strings[sentence.speaker or ""],
+            int(sentence.verse),
         ]
         while len(row) > 4 and not row[-1]:
             row.pop()
@@ -160,7 +162,7 @@ class _Packer:
         facts = (
             heading(document, name),
             document.author,
-            document.title,
+            title_of(document, name),
             document.date,
             document.translator,
             _checksum(document),

@@ -34,7 +34,13 @@ def printed(renderable):
 
 @pytest.mark.parametrize(
     "folder",
-    ["/home/qzann/My Books", "/Users/qzann", r"C:\Users\Qzann O'Lee\Books", "/mnt/u/qzann/x"],
+    [
+        "/home/qzann/My Books",
+        "/Users/qzann",
+        r"C:\Users\Qzann O'Lee\Books",
+        "/mnt/u/qzann/x",
+        "/data/Lee, Qzann/Qzann's books/x",
+    ],
 )
 def test_no_page_reveals_a_home_folder(folder):
     findings = sample_findings(folder)

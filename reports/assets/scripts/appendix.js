@@ -3,18 +3,28 @@
 import { SIDE_NAMES, methods } from "./data.js";
 import { byId, download, html } from "./dom.js";
 import { counted, scoreText } from "./format.js";
+import { referenceOf, withoutUnderscores } from "./references.js";
+
+/** Plain texts mark italics with underscores. A word processor keeps line ends only as elements. */
+function typeset(text) {
+  const lines = (part) => withoutUnderscores(part).split("\n").map((line, index) => [index > 0 && html("br"), line]);
+  const parts = text.split(/(?<![\p{L}\p{N}_])_(?=[^\s_])([^_]+)_(?![\p{L}\p{N}_])/u);
+  return parts.map((part, index) => (index % 2 ? html("i", {}, lines(part)) : lines(part)));
+}
 
 function quotedCell(record, side) {
-  const field = (name) => record[`${side}_${name}`];
-  const place = field("location") || `characters ${field("start")}–${field("end")}`;
+  const { text, title, authors, translators, date, locator, speaker } = referenceOf(record, side);
+  const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+  const ending = [
+    translators.length > 0 && `, trans. ${listed(translators)}`,
+    date && (/[([]/.test(date) ? `, ${date}` : ` (${date})`),
+    locator && `, ${locator}`,
+    speaker && `, spoken by ${speaker}`,
+  ].filter(Boolean).join("");
   return html("td", {},
-    html("p", { class: "quotation" }, field("text")),
+    html("p", { class: "quotation" }, typeset(text)),
     html("p", { class: "reference" },
-      field("author") && `${field("author")}, `,
-      html("cite", {}, field("title") || field("document")),
-      field("translator") && `, trans. ${field("translator")}`,
-      field("date") && ` (${field("date")})`,
-      `, ${place}.`));
+      authors.length > 0 && `${listed(authors)}, `, html("cite", {}, title), ending, !/[.?!]$/.test(ending || title) && "."));
 }
 
 function entry(record, index) {

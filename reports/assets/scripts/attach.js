@@ -1,8 +1,8 @@
 // Which pair a record of a decision is about, and the record that describes a pair.
 // The page holds only part of the texts, so a sentence that it lacks is rebuilt from the record.
 
-import { SIDES, SIDE_NAMES, locationOf, pairs, searchable, sides } from "./data.js";
-import { folded, oneLine } from "./format.js";
+import { SIDES, SIDE_NAMES, locatorOf, pairs, quoted, searchable, sides } from "./data.js";
+import { folded } from "./format.js";
 
 const DOCUMENT_FACTS = ["author", "title", "translator", "date", "language", "checksum"];
 
@@ -67,7 +67,7 @@ const workKey = (field, side) => JSON.stringify([side, field("document"), field(
  */
 function rebuiltSentence(field, side, vouchedFor) {
   const named = documentNamed(side, field("document"));
-  const sameTitle = named?.title && folded(named.title) === folded(field("title"));
+  const sameTitle = folded(named?.title ?? "") === folded(field("title"));
   const sure = field("checksum")
     ? sides[side].checksums.has(field("checksum"))
     : named && (sameTitle || !named.checksum || vouchedFor.has(workKey(field, side)));
@@ -77,8 +77,10 @@ function rebuiltSentence(field, side, vouchedFor) {
     const facts = Object.fromEntries(DOCUMENT_FACTS.map((fact) => [fact, field(fact)]));
     const heading = [facts.author, facts.title || field("document")].filter(Boolean).join(", ");
     lookups.rebuilt.set(key, {
-      index: -1 - lookups.rebuilt.size, doubtful: !sure, text: field("text"), caution: "",
-      start: Number(field("start")) || 0, end: Number(field("end")) || undefined, location: field("location"),
+      index: -1 - lookups.rebuilt.size, doubtful: !sure, text: field("text"), verse: field("text").includes("\n"),
+      start: Number(field("start")) || 0, end: Number(field("end")) || undefined, speaker: field("speaker"), caution: "",
+      // Before records had checksums, every line was the file's.
+      location: field("checksum") ? field("location") : field("location").replace(/(^|, )line /, "$1file line "),
       document: (sure && named) || { ...facts, name: field("document"), heading, sentences: [] },
     });
   }
@@ -116,8 +118,8 @@ export function describePair(pair) {
   pair.ends.forEach((sentence, side) => {
     const facts = {
       ...Object.fromEntries(DOCUMENT_FACTS.map((fact) => [fact, sentence.document[fact]])),
-      text: oneLine(sentence.text), document: sentence.document.name,
-      location: [locationOf(sentence), sentence.caution].filter(Boolean).join(", "),
+      text: quoted(sentence), speaker: sentence.speaker, document: sentence.document.name,
+      location: [locatorOf(sentence), sentence.caution].filter(Boolean).join(", "),
       start: sentence.start, end: endOf(sentence),
     };
     for (const [fact, value] of Object.entries(facts)) record[`${SIDE_NAMES[side]}_${fact}`] = String(value);

@@ -1,12 +1,12 @@
 // One pair: its two sentences, and beneath them, when it is open, the evidence.
 
 import { scoreBars } from "./bars.js";
-import { SIDES, evidenceOf, neighbour } from "./data.js";
+import { SIDES, evidenceOf, neighbour, quoted } from "./data.js";
 import { html } from "./dom.js";
 import { percent, scoreText, shortened } from "./format.js";
 import { addGraphPanel } from "./graphs.js";
 import { enablePointing, wordKey } from "./pointing.js";
-import { citation, markedSentence, tag } from "./sentence.js";
+import { citation, markedSentence, speakerLabel, tag } from "./sentence.js";
 
 const CONTEXT_LENGTH = 260;
 const PLACES_LISTED = 6;
@@ -25,9 +25,12 @@ function sideBySide(kind, content) {
 }
 
 function contextText(sentence, step) {
-  const text = neighbour(sentence, step)?.text ?? "";
-  if (step > 0 || text.length <= CONTEXT_LENGTH) return shortened(text, CONTEXT_LENGTH);
-  return text.slice(-CONTEXT_LENGTH).replace(/^\S*\s/, "… ");
+  const other = neighbour(sentence, step);
+  if (!other) return "";
+  const text = quoted(other, " / ");
+  const fromStart = step > 0 || text.length <= CONTEXT_LENGTH;
+  const part = fromStart ? shortened(text, CONTEXT_LENGTH) : text.slice(-CONTEXT_LENGTH).replace(/^\S*\s/, "… ");
+  return [speakerLabel(other, sentence), part];
 }
 
 function figures(pair) {

@@ -65,7 +65,7 @@ export function enableMarks(root, points, { open, dragging, dragged }) {
     ring.setAttribute("cy", point.y);
     tip.classList.toggle("above", point.y > root.viewBox.baseVal.height / 2);
     tip.replaceChildren(html("strong", {}, scoreText(point.pair.score)), ...point.pair.ends.map((end) =>
-      html("p", {}, shortened(end.text, 110), html("span", { class: "aside" }, shortened(citation(end), 90)))));
+      html("p", {}, shortened(end.text, 110), html("span", { class: "aside" }, citation(end)))));
   };
   root.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;

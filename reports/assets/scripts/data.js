@@ -2,7 +2,7 @@
 // Side 0 is the suspect and side 1 the source. Offsets count code points, as Python does.
 
 import { byId } from "./dom.js";
-import { folded } from "./format.js";
+import { folded, oneLine } from "./format.js";
 
 const packed = JSON.parse(byId("data").textContent);
 const stringAt = (number) => packed.strings[number ?? 0];
@@ -28,8 +28,9 @@ function unpackSide(side) {
     return { name, length, language, heading, author, title, date, translator, checksum, sentences: [] };
   });
   const sentences = side.sentences.map((row, index) => {
-    const [text, number, position, start, chapter, line, page, caution] = row;
-    const sentence = { index, text, position, start, line, document: documents[number] };
+    const [text, number, position, start, chapter, line, page, caution, speaker, verse] = row;
+    const sentence = { index, text, position, start, line, verse: verse === 1, document: documents[number] };
+    sentence.speaker = stringAt(speaker);
     sentence.chapter = stringAt(chapter);
     sentence.page = stringAt(page);
     sentence.caution = stringAt(caution);
@@ -62,10 +63,24 @@ export const neighbour = (sentence, step) => sentence.document.sentences[sentenc
 
 export const searchable = (sentence) => (sentence.folded ??= folded(sentence.text));
 
-/** A sentence rebuilt from a decision has its `location` in words already. */
-export function locationOf({ location, chapter, page, line }) {
-  return location ?? [chapter, page && `p. ${page}`, line && `line ${line}`].filter(Boolean).join(", ");
+/**
+ * The place to cite. A `line` is the edition's if it is in words, and else the file's, which serves
+ * only for want of another place. A sentence rebuilt from a decision has its `location` in words.
+ */
+export function locatorOf({ location, chapter, page, line }) {
+  const place = [chapter, page && `p. ${page}`, typeof line === "string" && line].filter(Boolean).join(", ");
+  return location ?? (place || fileLine(line));
 }
+
+const fileLine = (line) => (line > 0 ? `file line ${line}` : "");
+
+/** The place to cite, and where to find it in the file. */
+export const locationOf = (sentence) =>
+  [...new Set([locatorOf(sentence), fileLine(sentence.line)])].filter(Boolean).join(", ");
+
+/** Prose on one line, and verse line by line. */
+export const quoted = ({ text, verse }, lineBreak = "\n") =>
+  text.split("\n").map(oneLine).filter(Boolean).join(verse ? lineBreak : " ");
 
 function unpackGraph([root, nodes, edges, attributes], tokens) {
   return {

@@ -9,7 +9,7 @@ const SENTENCE_FACTS = ["author", "title", "translator", "date", "location", "do
 const DECISION_COLUMNS = [
   "verdict", "grade", "note", "suspect_text", "source_text", "score", "wording", "fdr",
   ...SIDE_NAMES.flatMap((side) => SENTENCE_FACTS.map((fact) => `${side}_${fact}`)),
-  "suspect_checksum", "source_checksum", "decided", "format",
+  "suspect_speaker", "source_speaker", "suspect_checksum", "source_checksum", "decided", "format",
 ];
 const NEEDED_COLUMNS = ["verdict", "suspect_text", "source_text"];
 const COLUMN_ALIASES = new Map([["decision", "verdict"], ["suspect", "suspect_text"], ["source", "source_text"]]);

@@ -85,8 +85,9 @@ export function startFilters() {
   for (const side of SIDES) {
     const menu = filterForm.elements[SIDE_NAMES[side]];
     menu.parentElement.hidden = sides[side].documents.length < 2;
-    sides[side].documents.forEach(({ name, sentences }, value) => {
-      if (sentences.length) menu.append(html("option", { value }, shortened(name, 60)));
+    sides[side].documents.forEach(({ name, heading, sentences }, value) => {
+      const label = heading.includes(name) ? heading : `${shortened(heading, 60)} · ${name}`;
+      if (sentences.length) menu.append(html("option", { value }, label));
     });
   }
   filterForm.addEventListener("input", ({ target }) => {

@@ -1,13 +1,13 @@
 // The table of passages, and the view that sets one side by side.
 
-import { SIDES, evidenceOf, passages, sides } from "./data.js";
+import { SIDES, evidenceOf, locatorOf, neighbour, passages, sides } from "./data.js";
 import { byId, html } from "./dom.js";
 import { filterEvents, selection } from "./filters.js";
 import { counted, grouped, scoreText, shortened } from "./format.js";
 import { goToPair } from "./list.js";
 import { enablePointing } from "./pointing.js";
 import { alignedRows } from "./rows.js";
-import { briefLocation, citation, markedSentence, tag } from "./sentence.js";
+import { citation, markedSentence, speakerLabel, tag } from "./sentence.js";
 
 const MARGIN_SENTENCES = 2;
 const FIRST_PASSAGES = 6;
@@ -52,6 +52,7 @@ function passageRows(members, focus) {
       const evidence = known.length ? { ...known[0], links: known.flatMap(({ links }) => links) } : null;
       return html("div", { class: `cell side-${side} ${own.length ? "matched" : ""}` },
         own.map((pair) => pairButton(pair, members.indexOf(pair) + 1)),
+        sentences[side] && speakerLabel(sentences[side], sentences[side] !== stretches[side][0] && neighbour(sentences[side], -1)),
         sentences[side] && [markedSentence(sentences[side], side, evidence), " ", tag(sentences[side].caution)]);
     });
     const row = html("div", { class: `row ${focus && sentences[0] === focus.ends[0] ? "focus" : ""}` }, cells);
@@ -70,7 +71,7 @@ function showSideBySide(members, focus) {
   byId("passage-title").textContent =
     members.length > 1 ? `A passage of ${counted(members.length, "pair")}` : "A pair in its context";
   const heads = SIDES.map((side) => html("div", { class: `cell side-${side}` },
-    html("span", { class: "side-name" }, ["Suspect", "Source"][side]), citation(members[0].ends[side])));
+    html("span", { class: "side-name" }, ["Suspect", "Source"][side]), citation({ ...members[0].ends[side], speaker: "" })));
   byId("passage-text").replaceChildren(html("div", { class: "row cite" }, heads), ...passageRows(members, focus));
   if (!passageDialog.open) passageDialog.showModal();
   passageDialog.scrollTop = 0;
@@ -82,7 +83,7 @@ export const readPassageOf = (pair) => showSideBySide(pair.passage?.pairs ?? [pa
 function passageLine({ pairs: members, score }) {
   const [suspect, source] = members[0].ends;
   const place = (sentence, side) =>
-    [sides[side].documents.length > 1 && sentence.document.name, briefLocation(sentence)].filter(Boolean).join(", ");
+    [sides[side].documents.length > 1 && sentence.document.title, locatorOf(sentence)].filter(Boolean).join(", ");
   return html("tr", {},
     html("td", { class: "opening" },
       html("button", { class: "plain", click: () => showSideBySide(members) }, shortened(suspect.text, 62))),

@@ -2,6 +2,7 @@
 
 import { startAddingPairs } from "./add-pair.js";
 import { exportAppendix } from "./appendix.js";
+import { exportBibliography } from "./bibliography.js";
 import { decidedPairs, decisionEvents, decisionOf, loadDecisions, recordOf } from "./decisions.js";
 import { announce, byId } from "./dom.js";
 import { exportTable } from "./exchange.js";
@@ -42,6 +43,7 @@ function wireButtons() {
   onEach("#export-decisions", () => exportTable(decidedPairs().map(recordOf), "decisions.csv"));
   onEach("#export-accepted", () => exportAccepted((records) => exportTable(records, "accepted.csv")));
   onEach("#export-appendix", () => exportAccepted(exportAppendix));
+  onEach("[data-bibliography]", (data) => exportAccepted((records) => exportBibliography(records, data.bibliography)));
   onEach("[data-export]", (data) => saveSvg(byId(data.export).firstChild, data.export));
   onEach("[data-score]", (data) => {
     setBounds({ score: Number(data.score) });

@@ -2,10 +2,13 @@
 
 import { locationOf } from "./data.js";
 import { html } from "./dom.js";
-import { shortened } from "./format.js";
 import { wordKey } from "./pointing.js";
 
-export function markedSentence(sentence, side, evidence) {
+/** Verse keeps its line ends. */
+export const markedSentence = (sentence, side, evidence) =>
+  html("span", { class: sentence.verse && "verse" }, markedWords(sentence, side, evidence));
+
+function markedWords(sentence, side, evidence) {
   if (!evidence) return [sentence.text];
   const { characters, tokens } = evidence.analyses[side];
   // Of a word's several links, the first is the strongest.
@@ -28,15 +31,13 @@ export function markedSentence(sentence, side, evidence) {
   return [...pieces, upTo(characters.length)];
 }
 
-/** On screen a long chapter heading is cut short. Exports have it whole. */
-export function briefLocation(sentence) {
-  if (!sentence.chapter) return locationOf(sentence);
-  const chapter = sentence.chapter.length > 30 ? sentence.chapter.split(": ")[0] : sentence.chapter;
-  return locationOf({ ...sentence, chapter: shortened(chapter, 40) });
+export function citation(sentence) {
+  const speaker = sentence.speaker && `spoken by ${sentence.speaker}`;
+  return [sentence.document.heading, locationOf(sentence), speaker].filter(Boolean).join(" · ");
 }
 
-export function citation(sentence) {
-  return [shortened(sentence.document.heading, 70), briefLocation(sentence)].filter(Boolean).join(" · ");
-}
+/** The speaker's name, where it is not that of the sentence beside it. */
+export const speakerLabel = (sentence, beside) =>
+  sentence?.speaker && sentence.speaker !== beside?.speaker && html("span", { class: "speaker" }, `${sentence.speaker}: `);
 
 export const tag = (text) => text && html("span", { class: "tag" }, text);

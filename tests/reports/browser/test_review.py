@@ -97,7 +97,7 @@ def test_exports_feed_training_and_keep_formulas_as_text(report, save):
     first, second = csv.DictReader(io.StringIO(text))
     assert (first["note"], second["source_text"]) == (f"'{NOTE}", f"'{FORMULA}")
     cited = [first[f"source_{fact}"] for fact in ("author", "title", "location", "document")]
-    assert cited == ["B. Orme", "Annals", "Chapter I, line 2", "annals.txt"]
+    assert cited == ["B. Orme", "Annals", "Chapter I", "annals.txt"]
 
 
 def test_the_appendix_cites_accepted_pairs_and_states_the_method(report, save, show):
@@ -106,7 +106,7 @@ def test_the_appendix_cites_accepted_pairs_and_states_the_method(report, save, s
     page = show(save(report.locator("#export-appendix")).read_text(encoding="utf-8"))
     assert page.locator(".quotation").all_inner_texts() == [SUSPECT[1], SOURCE[1], MARKUP, MARKUP]
     references = page.locator(".reference").all_inner_texts()
-    assert references[1] == "B. Orme, Annals (1702), Chapter I, line 2."
+    assert references[1] == "B. Orme, Annals (1702), Chapter I."
     methods = page.locator(".methods").inner_text()
     assert "quasiphrase 1.2.3" in methods and "ab12" * 16 in methods
     assert page.locator("script, img").count() == 0

@@ -91,7 +91,7 @@ def test_several_sources_are_ranked_with_their_editions_and_cautions(show):
         render_report(Findings(findings.suspect, shelf, (repeated, quoted), sources=verdicts))
     )
     assert page.locator(".source-verdict").all_inner_texts() == ["Related", "Nothing found"]
-    assert "reprint.txt · Chapter I, line 2" in page.locator(".elsewhere").inner_text()
+    assert "reprint.txt · Chapter I, file line 2" in page.locator(".elsewhere").inner_text()
 
     page.locator(".sources").get_by_role("button", name="gloss.txt").click()
     assert listed(page) == [SUSPECT[6]]
