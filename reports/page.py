@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from quasiphrase.data.document import Corpus
+from quasiphrase.data.document import Corpus, Document
 from quasiphrase.hybrid.core.findings import Findings
 from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports import bundle, summary
@@ -48,7 +48,8 @@ def render_report(
 def render_pair(match: Pair) -> str:
     """Return a page that explains one pair."""
     findings = Findings(Corpus((), (match.suspect,)), Corpus((), (match.source,)), (match,))
-    payload = build_payload(findings, Names(()), "", Budget(), whole_texts=True)
+    names = Names(Document(each.document, "") for each in (match.suspect, match.source))
+    payload = build_payload(findings, names, "", Budget(), whole_texts=True)
     cited = bool(str(match.suspect.location) or str(match.source.location))
     return _render("pair", findings=findings, payload=payload, cited=cited)
 

@@ -68,6 +68,11 @@ export function setBounds(bounds) {
   applyFilters();
 }
 
+export function chooseReview(state) {
+  filterForm.elements.review.value = state;
+  applyFilters();
+}
+
 /** Return false if the page holds no sentence of that document. */
 export function chooseSource(name) {
   const index = sides[1].documents.findIndex((each) => each.name === name && each.sentences.length);

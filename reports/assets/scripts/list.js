@@ -4,7 +4,7 @@ import { closeCard, openCard, pairCard } from "./card.js";
 import { threshold, withheld } from "./data.js";
 import { decisionEvents, isDecided } from "./decisions.js";
 import { byId, html } from "./dom.js";
-import { filterEvents, selection, setBounds } from "./filters.js";
+import { chooseReview, filterEvents, selection, setBounds } from "./filters.js";
 import { counted, grouped, percent } from "./format.js";
 import { reviewControls, showDecision } from "./review.js";
 
@@ -104,12 +104,15 @@ function countLine() {
   const { shown, pool, score } = selection;
   const weakest = shown.reduce((least, pair) => (pair.score < least.score ? pair : least), { score: Infinity });
   const weaker = pool.filter((pair) => pair.score < score).length;
+  const doubtful = pool.filter((pair) => pair.doubtful).length;
   const nothing = threshold === null && score > 1 ? "No pair stands out from chance." : "No pair passes the filters.";
   return [
     shown.length ? `${counted(shown.length, "pair")}.` : nothing,
     weakest.fdr != null ? ` Estimated false-discovery rate down to this score: ${percent(weakest.fdr)}. ` : " ",
     weaker ? html("button", { class: "plain", click: () => setBounds({ score: 0 }) }, `Show ${grouped(weaker)} weaker`) : "",
-    withheld && !weaker ? html("a", { href: "#left-out" }, `${counted(withheld, "weaker pair")} left out of this page`) : "",
+    withheld && (!weaker || score < threshold) ? html("a", { href: "#left-out" }, `${counted(withheld, "weaker pair")} left out of this page`) : "",
+    doubtful && !shown[0]?.doubtful
+      ? html("button", { class: "plain", click: () => chooseReview("doubtful") }, `${counted(doubtful, "decision")} on another version of the texts`) : "",
   ];
 }
 

@@ -21,9 +21,7 @@ const withVerdict = (verdict) =>
 
 function showTally() {
   const counts = ["accepted", "rejected"].map((verdict) => `${grouped(withVerdict(verdict).length)} ${verdict}`);
-  const doubtful = decidedPairs().filter((pair) => pair.doubtful).length;
-  const option = byId("filters").querySelector("[value=doubtful]");
-  Object.assign(option, { hidden: !doubtful, textContent: `On another version of the texts (${grouped(doubtful)})` });
+  byId("filters").querySelector("[value=doubtful]").hidden = !decidedPairs().some((pair) => pair.doubtful);
   byId("tally").textContent = counts.join(" · ");
 }
 

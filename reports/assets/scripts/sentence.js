@@ -5,8 +5,10 @@ import { html } from "./dom.js";
 import { wordKey } from "./pointing.js";
 
 /** Verse keeps its line ends. */
-export const markedSentence = (sentence, side, evidence) =>
-  html("span", { class: sentence.verse && "verse" }, markedWords(sentence, side, evidence));
+export function markedSentence(sentence, side, evidence) {
+  const words = markedWords(sentence, side, evidence);
+  return sentence.verse ? html("span", { class: "verse" }, words) : words;
+}
 
 function markedWords(sentence, side, evidence) {
   if (!evidence) return [sentence.text];

@@ -167,7 +167,7 @@ def test_a_decision_on_a_sentence_since_edited_is_kept_but_not_counted(report, s
     match = match_of(edited.sentences[0], findings.source.sentences[1])
     page = show(render_report(Findings(edited, findings.source, (match,))))
     assert (tally(page), decisions_shown(page)) == ("0 accepted · 0 rejected", {})
-    page.locator("[name=review]").select_option("doubtful")
+    page.get_by_role("button", name="3 decisions on another version").click()
     assert decisions_shown(page) == REVIEWED
     assert len(read_decisions(save(page.locator("#export-decisions")))) == 3
 
