@@ -23,6 +23,8 @@ def methods_paragraph(findings: Findings, names: Names) -> str:
         *_ranking(findings.matches),
         *_choices(findings.settings),
     ]
+    if any(verdict.editions for verdict in findings.sources):
+        sentences.append("Each edition of a work was searched and judged without the others.")
     if findings.control:
         sentences.append(f"Control texts: {_inputs(findings.control, names)}.")
     if findings.chance:

@@ -31,7 +31,7 @@ def render_report(
         whole_texts=whole_texts,
         suspect_title=summary.title_of(findings.suspect, names),
         source_title=summary.title_of(findings.source, names),
-        verdict=summary.overall_verdict(findings.sources),
+        verdict=summary.overall_verdict(findings.sources, names.of),
         sources=summary.source_rows(findings, names),
         inputs=summary.input_rows(findings, names),
         most_rows=summary.MOST_ROWS,

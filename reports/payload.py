@@ -74,6 +74,7 @@ class _Packer:
         self.analyses: tuple[dict[str, str], dict[str, str]] = ({}, {})
         self.terms = describe_terms(held[0].labels if held else ())
         self._names = names
+        self._repeats = findings.repeats
         self._numbers: list[dict[tuple[str, int], int]] = []
         self.sides = [self._side(findings.suspect, suspect), self._side(findings.source, source)]
         self._pairs = {self._ends(match): number for number, match in enumerate(held)}
@@ -87,7 +88,8 @@ class _Packer:
             self.strings[match.quotation or ""],
         ]
         places = [self._number(1, sentence) for sentence in match.also_at]
-        return row + [place for place in places if place >= 0]
+        others = 0 if match.repeat is None else len(self._repeats[match.repeat]) - 1
+        return [*row, others, *(place for place in places if place >= 0)]
 
     def passage(self, passage: Passage) -> list[Any]:
         pairs = [self._pairs.get(self._ends(match)) for match in passage.matches]

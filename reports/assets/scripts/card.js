@@ -3,7 +3,7 @@
 import { scoreBars } from "./bars.js";
 import { SIDES, evidenceOf, neighbour, quoted } from "./data.js";
 import { html } from "./dom.js";
-import { percent, scoreText, shortened } from "./format.js";
+import { grouped, percent, scoreText, shortened } from "./format.js";
 import { addGraphPanel } from "./graphs.js";
 import { enablePointing, wordKey } from "./pointing.js";
 import { citation, markedSentence, speakerLabel, tag } from "./sentence.js";
@@ -47,12 +47,14 @@ function figures(pair) {
     tag(QUOTATION_TAGS[pair.quotation] ?? pair.quotation));
 }
 
-function elsewhere(places) {
+/** `repeats` counts the other places where there are too many to list. */
+function elsewhere({ elsewhere: places, repeats }) {
   if (!places.length) return null;
   const [first, rest] = [places.slice(0, PLACES_LISTED), places.slice(PLACES_LISTED)];
   const list = (sentences) => sentences.map(citation).join("; ");
   return html("div", { class: "elsewhere" }, `Also at: ${list(first)}`,
-    rest.length > 0 && html("details", {}, html("summary", {}, `${rest.length} more`), list(rest)));
+    rest.length > 0 && html("details", {}, html("summary", {}, `${rest.length} more`), list(rest)),
+    repeats > 0 && html("div", {}, `It stands at ${grouped(repeats)} other places in all; run.json lists them.`));
 }
 
 function account({ changes, links, doubts }) {
@@ -84,7 +86,7 @@ export function pairCard(pair, { controls = null, cited = true } = {}) {
     sideBySide("context before", (side) => contextText(pair.ends[side], -1)),
     sideBySide("sentences", (side) => markedSentence(pair.ends[side], side, evidence)),
     sideBySide("context after", (side) => contextText(pair.ends[side], 1)),
-    elsewhere(pair.elsewhere));
+    elsewhere(pair));
   if (evidence) enablePointing(card, evidence);
   return card;
 }

@@ -42,8 +42,8 @@ function unpackSide(side) {
 export const sides = packed.sides.map(unpackSide);
 
 export const pairs = packed.pairs
-  .map(([suspect, source, score, wording, fdr, quotation, ...elsewhere], index) => ({
-    index, score, wording, fdr,
+  .map(([suspect, source, score, wording, fdr, quotation, repeats, ...elsewhere], index) => ({
+    index, score, wording, fdr, repeats,
     ends: [sides[0].sentences[suspect], sides[1].sentences[source]],
     quotation: stringAt(quotation),
     elsewhere: elsewhere.map((number) => sides[1].sentences[number]),

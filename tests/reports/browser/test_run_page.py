@@ -77,7 +77,7 @@ def test_several_sources_are_ranked_with_their_editions_and_cautions(show):
     others = [corpus_of(name, SOURCE) for name in ("reprint.txt", "gloss.txt")]
     in_notes = replace(others[1].sentences[6], part="notes", foreign="la")
     quoted = replace(match_of(findings.suspect.sentences[6], in_notes, 0.6), quotation="scripture")
-    repeated = replace(findings.matches[2], also_at=(others[0].sentences[1],))
+    repeated = replace(findings.matches[2], also_at=(others[0].sentences[1],), repeat=0)
     shelf = Corpus(
         findings.source.documents + tuple(other.documents[0] for other in others),
         findings.source.sentences + others[0].sentences,
@@ -87,9 +87,9 @@ def test_several_sources_are_ranked_with_their_editions_and_cautions(show):
         Verdict("reprint.txt", True, "Many.", editions=(annals,)),
         Verdict("gloss.txt", False, "Few."),
     )
-    page = show(
-        render_report(Findings(findings.suspect, shelf, (repeated, quoted), sources=verdicts))
-    )
+    run = Findings(findings.suspect, shelf, (repeated, quoted), sources=verdicts)
+    page = show(render_report(replace(run, repeats=(others[0].sentences,))))
+    assert "at 6 other places in all" in page.locator(".elsewhere").inner_text()
     assert page.locator(".source-verdict").all_inner_texts() == ["Related", "Nothing found"]
     assert "reprint.txt · Chapter I, file line 2" in page.locator(".elsewhere").inner_text()
 
