@@ -1,7 +1,6 @@
 """Pick part of a book by its opening and closing words."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +10,7 @@ from quasiphrase.data.document import Document, Region, Span
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.content import Warn
 from quasiphrase.errors import ConfigError
+from quasiphrase.text import fold
 
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _NOT_SEARCHED = regions.PAGE_FURNITURE | {
@@ -81,22 +81,15 @@ class Words:
     def __init__(self, document: Document) -> None:
         hidden = (region for region in document.omitted if region.label in _NOT_SEARCHED)
         found = list(_WORD.finditer(regions.blank_out(document.text, hidden)))
-        folded = [_fold(word[0]) for word in found]
+        folded = [fold(word[0]) for word in found]
         self._spans = [word.span() for word in found]
         self._edges = [0, *accumulate(map(len, folded))]
         self._letters = "".join(folded)
 
     def find(self, phrase: str) -> Iterator[Span]:
         """Yield each place where *phrase* stands as whole words."""
-        wanted = "".join(map(_fold, _WORD.findall(phrase)))
+        wanted = "".join(map(fold, _WORD.findall(phrase)))
         for match in re.finditer(re.escape(wanted), self._letters) if wanted else ():
             first, last = (bisect_left(self._edges, edge) for edge in match.span())
             if (self._edges[first], self._edges[last]) == match.span():
                 yield self._spans[first][0], self._spans[last - 1][1]
-
-
-def _fold(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    letters = unicodedata.normalize("NFKD", word.casefold()).replace("œ", "oe").replace("æ", "ae")
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -1,9 +1,10 @@
 """The columns that a table is asked for, and the names that people give them."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
+
+from quasiphrase.text import fold
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def header_key(header: str) -> str:
     >>> header_key(" Sentence_1 ")
     'sentence1'
     """
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", header.casefold())))
+    return "".join(filter(str.isalnum, fold(header)))
 
 
 def locate(columns: Sequence[Column], cells: Sequence[str]) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """What the signals need of one sentence, worked out on first use and kept for its other pairs."""
 
-import unicodedata
 import zlib
 from bisect import bisect_left
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from quasiphrase.data.analysis import Analysis, Token
 from quasiphrase.graphs.limits import size_problem
 from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.parsers.lexicon.lexicon import Entry, Lexicon
+from quasiphrase.text import fold
 
 View = TypeVar("View")
 
@@ -131,7 +131,7 @@ class Profile:
     @cached_property
     def forms(self) -> list[str]:
         """The words in lower case, without accents."""
-        return [_fold(self.tokens[index].text) for index in self.words]
+        return [fold(self.tokens[index].text) for index in self.words]
 
     @cached_property
     def grams(self) -> NDArray[np.uint32]:
@@ -181,10 +181,3 @@ def _structure(graph: "graphs.Graph", tokens: list[int]) -> Structure | None:
 
 def _is_word(token: Token) -> bool:
     return token.text.isalnum() or any(map(str.isalnum, token.text))
-
-
-def _fold(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.lower())
-    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")

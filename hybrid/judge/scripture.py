@@ -8,7 +8,7 @@ from typing import Self
 
 from quasiphrase.data.document import Span
 from quasiphrase.errors import ResourceError
-from quasiphrase.hybrid.core.accents import unaccented
+from quasiphrase.text import unaccented
 
 _HEADER = b"quasiphrase-scripture 1\n"
 _BITS = 1 << 23

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Token
-from quasiphrase.hybrid.core.accents import unaccented
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.parsers.lexicon.index import EntryIndex
 from quasiphrase.parsers.lexicon.lexicon import Entry, Lexicon
+from quasiphrase.text import unaccented
 
 Floats = NDArray[np.float32]
 

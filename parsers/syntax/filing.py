@@ -1,7 +1,6 @@
 """Find our sentences among parses that were made elsewhere, and those parses' words in ours."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
@@ -13,6 +12,7 @@ from typing import Generic, TypeVar
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.document import Span
 from quasiphrase.errors import InputError
+from quasiphrase.text import fold
 
 Item = TypeVar("Item")
 
@@ -31,8 +31,7 @@ def loose_form(text: str) -> str:
 
 
 def _unspaced(text: str) -> str:
-    folded = unicodedata.normalize("NFKD", text).casefold().replace("œ", "oe").replace("æ", "ae")
-    return "".join(folded.split())
+    return "".join(fold(text).split())
 
 
 def _forms(text: str) -> list[tuple[int, str]]:

@@ -1,7 +1,8 @@
-"""Bytes into text."""
+"""Bytes into text, and text into the form in which spellings are compared."""
 
 import codecs
 import re
+import unicodedata
 from os import PathLike
 
 import chardet
@@ -9,11 +10,32 @@ import chardet
 from quasiphrase.errors import ConfigError, InputError
 
 _LINE_END = re.compile(r"\r\n?")
+_ACCENTS = re.compile("[\u0300-\u036f]+")
 _ERAS = chardet.EncodingEra
 # The rest (HP, UTF-7, mainframes) fit almost any bytes, and nobody's books are in them.
 _IN_USE = _ERAS.MODERN_WEB | _ERAS.LEGACY_ISO | _ERAS.LEGACY_MAC | _ERAS.DOS
 # What the UTF-8 for an accented letter or a curly quote looks like among Latin letters.
 _UTF8_IN_A_WORD = re.compile(rb" [A-Za-z]{2,20}(?:\xc3[\xa0-\xbc]|\xe2\x80[\x93-\x9d])[a-z ,.]")
+
+
+def unaccented(text: str) -> str:
+    """Return *text* without the accents of Latin, Greek and Cyrillic letters.
+
+    >>> unaccented("Crème")
+    'Creme'
+    """
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+
+
+def fold(text: str) -> str:
+    """Return what *text* shares with its other cases, accents and ligatures.
+
+    >>> fold("CŒUR brisé")
+    'coeur brise'
+    """
+    if text.isascii():
+        return text.lower()
+    return unaccented(text).casefold().replace("œ", "oe").replace("æ", "ae")
 
 
 def check_encoding(encoding: str) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from quasiphrase.data.readers import regions
 from quasiphrase.data.readers.layout.numerals import CARDINAL, ORDINAL, ROMAN, roman, value
+from quasiphrase.text import fold
 
 END, AUTHORIAL = "end", "authorial"
 SECTION_RANK = 3
@@ -89,10 +90,8 @@ class Division(NamedTuple):
 
 
 def _fold(text: str) -> str:
-    """Return *text* in lower case without accents, and no longer or shorter."""
-    if text.isascii():
-        return text.lower()
-    return "".join(unicodedata.normalize("NFKD", letter.lower())[0] for letter in text)
+    """Return *text* folded, and no longer or shorter."""
+    return text.lower() if text.isascii() else "".join(fold(one)[:1] or one for one in text)
 
 
 def division(text: str) -> Division | None:

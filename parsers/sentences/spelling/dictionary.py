@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -12,6 +11,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from quasiphrase.parsers.sentences.spelling.conventions import CONVENTIONS
+from quasiphrase.text import unaccented
 
 # Frequencies are on the Zipf scale: 3 is once in a million words, and 6 once in a thousand.
 _SURELY_MODERN = 4.4
@@ -248,8 +248,3 @@ def _distance(first: str, second: str) -> int:
         return 0
     changes = SequenceMatcher(None, first, second).get_opcodes()
     return sum(max(j - i, m - k) for kind, i, j, k, m in changes if kind != "equal")
-
-
-def unaccented(text: str) -> str:
-    """Return *text* without accents."""
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
