@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from quasiphrase.errors import InputError
 from quasiphrase.graphs.graph import Attribute, Edge, Graph
+from quasiphrase.graphs.negation import PARTICLES
 
 _CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X"})
 _RELATIONS_BY_ROLE = {
@@ -24,9 +25,6 @@ _PASSIVE_MARKS = _AGENT_PHRASES | {"auxpass", "aux:pass", "nsubjpass", "nsubj:pa
 _RELATIVE_CLAUSES = frozenset({"relcl", "acl:relcl", "rc"})
 _CORE_ROLES = frozenset({"agent", "patient", "recipient"})
 _BY = frozenset({"by", "par", "por", "pelo", "pela", "pelos", "pelas", "da", "von", "durch"})
-_NEGATIONS = frozenset(
-    "not n't n’t never no ne n' n’ pas jamais não nunca non mai nicht nie niemals kein".split()  # noqa: SIM905
-)
 _RELATIVE_PRONOUNS = frozenset(
     "who whom which that qui que lequel qual che quien der welcher".split()  # noqa: SIM905
 )
@@ -117,7 +115,7 @@ class _Tree:
         return self.tags[word] == "ADP" and self.lemmas[word].partition(" ")[0] in _BY
 
     def _is_node(self, word: int) -> bool:
-        if self.lemmas[word] in _NEGATIONS and self.tags[word] not in ("NOUN", "PROPN"):
+        if self.lemmas[word] in PARTICLES and self.tags[word] not in ("NOUN", "PROPN"):
             return False
         if self.tags[word] == "PRON":
             return self._attachment(word)[1] in _CORE_ROLES and self._antecedent(word) < 0
@@ -156,7 +154,7 @@ class _Tree:
                 tops += [nodes[word]] if word in nodes else []
             elif word in nodes:
                 edges.append((nodes[head], role, nodes[word]))
-            elif self.lemmas[word] in _NEGATIONS:
+            elif self.lemmas[word] in PARTICLES:
                 attributes.append((nodes[head], "polarity", "-"))
             elif (noun := self._antecedent(word)) in nodes and role in _CORE_ROLES:
                 edges.append((nodes[head], role, nodes[noun]))

@@ -5,17 +5,15 @@ Trees of long sentences have many errors, so these rules ask more of them than o
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from quasiphrase.graphs.negation import IMPLIED_DENIALS
 from quasiphrase.hybrid.changes.linked import Change, Linked, listed
+from quasiphrase.hybrid.changes.negation import unanswered
 from quasiphrase.hybrid.changes.words import Fate
 
 _MOST_STATEMENTS = 2
 _SHORT = 22
 _NEGATION_REACH = 4
 _NOMINAL = ("NOUN", "PROPN", "PRON")
-# These may answer a negation on the other side, though they are not stated as one.
-_DENIALS = frozenset(
-    "nor ni nem né noch unable impossible fail refuse lack abstain cease".split()  # noqa: SIM905
-)
 
 
 def negation_changes(suspect: Linked, source: Linked, paired: Sequence[Fate]) -> Iterator[Change]:
@@ -29,7 +27,7 @@ def negation_changes(suspect: Linked, source: Linked, paired: Sequence[Fate]) ->
         ("suspect", suspect, source, ones, others, forwards),
         ("source", source, suspect, others, ones, backwards),
     ):
-        for word in _unanswered(side, other, own, theirs, couples)[:_MOST_STATEMENTS]:
+        for word in _denied_words(side, other, own, theirs, couples)[:_MOST_STATEMENTS]:
             _, partner, kind = couples[word]
             negation = f"{side.quoted([word])}, with {side.quoted([own[word]])}"
             text = f"Only the {name} negates {negation}."
@@ -62,7 +60,7 @@ def _target(side: Linked, negator: int, couples: Mapping[int, Fate]) -> int:
     return word
 
 
-def _unanswered(
+def _denied_words(
     side: Linked,
     other: Linked,
     own: Mapping[int, int],
@@ -70,10 +68,15 @@ def _unanswered(
     couples: Mapping[int, Fate],
 ) -> list[int]:
     """Return the negated words whose negation the other side lacks, and has not just moved."""
-    denials = [i for i, token in enumerate(other.tokens) if token.lemma in _DENIALS]
-    is_short = _are_short(side, other)
-    if not is_short and len(own) <= len(theirs) + len(denials):
+    if unanswered(side, side.partners.keys(), other) < 1:
         return []
+    implying = IMPLIED_DENIALS[other.language]
+    denials = [
+        i
+        for i, token in enumerate(other.tokens)
+        if token.lemma in implying and i not in other.partners
+    ]
+    is_short = _are_short(side, other)
     answered = {couples[word].source for word in own if word in couples}
     spare = [word for word in theirs if word not in answered]
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Sentence
+from quasiphrase.graphs.negation import NEGATORS, NOT_ONLY
+from quasiphrase.hybrid.changes.negation import negators
 from quasiphrase.hybrid.core.pair import WordLink
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.parsers.syntax.negation import NEGATORS, NOT_ONLY, negators
 
 # Taggers call these adverbs or adjectives, but to list them as kept or dropped tells nothing.
 _NOT_CONTENT = NOT_ONLY | frozenset(
@@ -39,7 +40,7 @@ class Linked(Profile):
         for own, other, link in sorted(links, key=lambda each: -each[2].strength):
             self.partners.setdefault(own, {})[other] = link
         self.knows_negation = analysis.language in NEGATORS and analysis.has_tree
-        self.negators = negators(self.tokens, self.language)
+        self.negators = self.view(negators)
         empty = _NOT_CONTENT | NEGATORS.get(self.language, frozenset())
         self.content = [
             index

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.model import Cosines
+from quasiphrase.graphs.negation import NEGATORS
 from quasiphrase.hybrid.core.pair import WordLink
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.parsers.syntax.negation import NEGATORS
 
 Floats = NDArray[np.float64]
 Mode = Literal["pair", "search"]

@@ -1,18 +1,14 @@
 """Whether one sentence denies what the other says."""
 
+from quasiphrase.hybrid.changes.negation import negators, unanswered
 from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
-from quasiphrase.parsers.syntax.negation import IMPLIED_DENIALS, negators
-
-
-def _negators(side: Profile) -> list[int]:
-    return negators(side.tokens, side.language)
 
 
 def _opposites(pair: Row) -> int:
     """Count the antonyms. ``never`` for ``always`` is counted as a negation instead."""
-    ours, theirs = pair.suspect.view(_negators), pair.source.view(_negators)
+    ours, theirs = pair.suspect.view(negators), pair.source.view(negators)
     return sum(
         link.kind == "opposite" and link.suspect not in ours and link.source not in theirs
         for link in pair.links
@@ -20,27 +16,7 @@ def _opposites(pair: Row) -> int:
 
 
 def _extra_negations(pair: Row) -> int:
-    return abs(len(pair.suspect.view(_negators)) - len(pair.source.view(_negators)))
-
-
-def _scopes(side: Profile) -> list[set[int]]:
-    """Return, for each negation, itself and the words that it may deny."""
-    scopes = []
-    for index in side.view(_negators):
-        later = (i for i in side.keys if i > index and side.tokens[i].pos != "ADV")
-        scope = {index, next(later, index)}
-        if side.tokens[index].pos not in ("ADP", "SCONJ"):
-            scope.add(side.tokens[index].head)
-        scopes.append(scope)
-    return scopes
-
-
-def _unanswered(side: Profile, linked: set[int], other: Profile) -> int:
-    """Count the negations of shared words that the other sentence has nothing to set against."""
-    shared = sum(not linked.isdisjoint(scope) for scope in side.view(_scopes))
-    new_words = {token.lemma for token in other.tokens} - {token.lemma for token in side.tokens}
-    implied = new_words.intersection(IMPLIED_DENIALS.get(other.language, ()))
-    return shared - len(other.view(_negators)) - len(implied)
+    return abs(len(pair.suspect.view(negators)) - len(pair.source.view(negators)))
 
 
 def _negation(pair: Row) -> float | None:
@@ -49,8 +25,8 @@ def _negation(pair: Row) -> float | None:
         return None
     if not _extra_negations(pair):
         return 0.0
-    ours = _unanswered(pair.suspect, pair.linked[0], pair.source)
-    theirs = _unanswered(pair.source, pair.linked[1], pair.suspect)
+    ours = unanswered(pair.suspect, pair.linked[0], pair.source)
+    theirs = unanswered(pair.source, pair.linked[1], pair.suspect)
     return pair.closeness * (max(ours, theirs) > _opposites(pair))
 
 

@@ -90,3 +90,19 @@ def test_doubts_name_a_repair_and_a_missing_signal(compare):
         "The suspect’s meaning graph was repaired (a cycle was cut).",
         "Not available for this score: smatch.",
     )
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "other", "negated"),
+    [
+        ("fr", "Le meunier ne paie pas son loyer.", "Le meunier refuse de payer son loyer.", False),
+        ("fr", "Le meunier ne paie pas son loyer.", "Le meunier paie son loyer.", True),
+        ("pt", "O moleiro não paga a renda.", "O moleiro recusa pagar a renda.", False),
+        ("en", "The miller does not pay his rent.", "The miller denies paying his rent.", False),
+        ("en", "The miller did not refuse the rent.", "The miller refused the rent.", True),
+    ],
+)
+def test_the_account_and_the_signal_read_a_negation_alike(analyse, language, one, other, negated):
+    sides = analyse(one, language), analyse(other, language)
+    for pair in score_analyses(Scorer(lexicon=Lexicon()), [sides, sides[::-1]]):
+        assert ("negated" in account(pair), pair.signals["negation"] > 0) == (negated, negated)
