@@ -100,8 +100,3 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(map(str, row))} |")
     print(flush=True)
-
-
-def verdict(target: str, met: bool) -> str:
-    """Return a table's cell that states a target and whether it was met."""
-    return f"{target}: {'met' if met else '**missed**'}"

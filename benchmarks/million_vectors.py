@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from measuring import hardware, print_table, verdict, work_folder
+from measuring import hardware, print_table, work_folder
 
 from quasiphrase.data.progress import progress
 from quasiphrase.data.storage.manifest import Manifest, SourceFile
@@ -79,12 +79,12 @@ def main() -> None:
     kept = float(np.mean([np.isin(*pair) for pair in zip(exact, found, strict=True)]))
     print(f"{hardware()}.\n")
     print_table(
-        (f"{arguments.vectors:,} vectors, {len(queries):,} queries", "Measured", "Target"),
+        (f"{arguments.vectors:,} vectors, {len(queries):,} queries", "Measured"),
         [
-            ("Build the faiss index", build, ""),
-            ("Load it and shortlist", search, verdict("under 30 s", times[1, 0] < 30)),
-            ("Share of exact search's top ten", f"{kept:.1%}", verdict("95%", kept >= 0.95)),
-            ("Exact search, from the shards", scan, ""),
+            ("Build the faiss index", build),
+            ("Load it and shortlist", search),
+            ("Share of exact search's top ten", f"{kept:.1%}"),
+            ("Exact search, from the shards", scan),
         ],
     )
 

@@ -3,8 +3,7 @@
     python benchmarks/run_all.py DATA [NAME]... [--update]
 
 With no name, all of them run, which takes hours on two cores. `performance` names those of
-speed and scale, whose tables --update writes into docs/performance.md. Scripts that fit the
-shipped weights are not benchmarks, and are never run here.
+speed and scale, whose tables --update writes into docs/performance.md.
 """
 
 import argparse

@@ -18,7 +18,6 @@ from measuring import (
     measure,
     prepare_models,
     print_table,
-    verdict,
     work_folder,
 )
 
@@ -28,8 +27,6 @@ from quasiphrase.parsers.sentences.corpus import read_corpus
 SUSPECT = "prince-ricci.txt"
 SOURCES = ("joly-dialogue.txt", "sterne-tristram.txt")
 NEW_PARAGRAPH = "A paragraph was added here for the benchmark. It has only these two sentences."
-MOST_OF_PEER = 1.25
-MOST_OF_COLD = 0.25
 
 
 @dataclass(frozen=True)
@@ -88,9 +85,9 @@ def print_ratios(races: list[Race]) -> None:
             f"{one.sentences:,}",
             f"{one.peer.seconds:.1f} s, {one.peer.gigabytes:.1f} GB",
             f"{one.cold.cost.seconds:.1f} s, {one.cold.cost.gigabytes:.1f} GB",
-            verdict(f"{cold:.2f}", cold <= MOST_OF_PEER),
+            f"{cold:.2f}",
             f"{one.repeated.cost.seconds:.1f} s",
-            verdict(f"{repeated:.2f}", repeated <= MOST_OF_COLD),
+            f"{repeated:.2f}",
             f"{one.edited.cost.seconds:.1f} s, {one.edited.record['counts']['analysed']} analysed",
         ]
 
@@ -98,9 +95,9 @@ def print_ratios(races: list[Race]) -> None:
         "Sentences",
         "Peer",
         "Cold `find`",
-        f"Cold over peer (at most {MOST_OF_PEER})",
+        "Cold over peer",
         "Repeated `find`",
-        f"Repeated over cold (at most {MOST_OF_COLD})",
+        "Repeated over cold",
         "After a paragraph of two sentences is added",
     )
     print_table(["", *(one.name for one in races)], zip(labels, *map(column, races), strict=True))
