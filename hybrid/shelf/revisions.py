@@ -20,9 +20,9 @@ def is_revision(old: Iterable[str], new: Iterable[str]) -> bool:
     return bool(np.isin(np.unique(before), _runs(new)).mean() >= _SURVIVING_SHARE)
 
 
-def _runs(texts: Iterable[str]) -> NDArray[np.uint64]:
+def _runs(texts: Iterable[str]) -> NDArray[np.int64]:
     # In scripts without spaces, a sign counts as a word.
     word = re.compile(r"[^\W\u0e00-\u0e7f\u3040-\u9fff]+|\w")
     words = (found[0] for text in texts for found in word.finditer(text.casefold()))
-    codes = np.fromiter((zlib.crc32(one.encode()) for one in words), np.uint64)
-    return codes[:-2] << 32 ^ codes[1:-1] << 16 ^ codes[2:]
+    codes = np.fromiter((zlib.crc32(one.encode()) for one in words), np.int64)
+    return codes[:-2] << 30 ^ codes[1:-1] << 15 ^ codes[2:]

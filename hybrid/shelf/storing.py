@@ -1,7 +1,7 @@
 """Analyses what goes into an index and writes it, holding one batch in memory at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from quasiphrase.data.document import Corpus, Sentence
@@ -12,6 +12,7 @@ from quasiphrase.data.storage.rows import Row
 from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.data.storage.writer import IndexWriter
 from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.sentences.spelling.respelling import modernised
 
 
 class Arrival(NamedTuple):
@@ -57,11 +58,19 @@ def refresh(writer: IndexWriter, analyser: Analyser) -> list[SourceFile]:
             stored = (
                 (rows.row_sentence(row, names), row["document"]) for row in reader.sentences()
             )
-            writer.add(
-                shard.files, versions, documents, _analysed(stored, analyser, advance), shard
-            )
+            analysed = _analysed(_respelt(stored), analyser, advance)
+            writer.add(shard.files, versions, documents, analysed, shard)
             writer.commit(complete=writer.manifest.complete)
     return [file for shard in shards for file in shard.files]
+
+
+def _respelt(stored: Iterable[tuple[Sentence, int]]) -> Iterator[tuple[Sentence, int]]:
+    """Respell the documents that an earlier release stored as they were printed."""
+    for document, group in groupby(stored, key=lambda pair: pair[1]):
+        sentences = [sentence for sentence, _ in group]
+        if not any(sentence.printed for sentence in sentences):
+            sentences = modernised(sentences)
+        yield from ((sentence, document) for sentence in sentences)
 
 
 def _batches(arrivals: Iterable[Arrival], size: int) -> Iterator[list[Arrival]]:
