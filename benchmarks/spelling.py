@@ -20,7 +20,6 @@ from unittest.mock import patch
 
 import numpy as np
 from measuring import print_table
-from quasiphrase.parsers.encoders.default import DefaultEncoder
 
 import quasiphrase as qp
 from quasiphrase.data.tables import SCORE, SENTENCE1, SENTENCE2, read_table
@@ -165,7 +164,7 @@ def kept_scores(data: Path, size: int) -> None:
 
 def verse_sets(data: Path, split: str, size: int) -> None:
     """Print the cosine's figures on a corpus cut to the judged verses and a sample of the rest."""
-    encoder, known, rows = DefaultEncoder(), {}, []
+    encoder, known, rows = qp.Matcher().analyser.models.encoder, {}, []
 
     def vectors(texts: Sequence[str]) -> np.ndarray:
         for text in texts:

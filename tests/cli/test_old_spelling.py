@@ -4,6 +4,8 @@ import pytest
 from typer.testing import CliRunner
 
 from quasiphrase.cli.app import build_app
+from quasiphrase.hybrid.judge.scripture import Scripture
+from quasiphrase.parsers.sentences.corpus import sentence_from_text
 
 OLD = "Shee neuer gaue the souldan theyr keyes."
 MODERN = "She never gave the sultan their keys."
@@ -43,3 +45,24 @@ def test_trees_of_the_printed_words_are_found(tmp_path):
     trees.write_text("\n".join(map("".join, rows)))
     record = json.loads(run("compare", OLD, MODERN, "--conllu", trees, "--json"))
     assert record["suspect"]["text"] == OLD
+
+
+def test_old_spelling_scores_as_modern_and_is_shown_as_printed(tmp_path):
+    table = tmp_path / "variants.tsv"
+    table.write_text("variant\tmodern\nsouldan\tsultan\n")
+    retold = "She did not hand the sultan their keys."
+    old, modern = (
+        json.loads(run("compare", text, retold, "--variants", table, "--json"))
+        for text in (OLD, MODERN)
+    )
+    assert old["score"] == modern["score"]
+    shown = " ".join(run("compare", OLD, "She gave the sultan their keys.").split())
+    assert OLD in shown and "“neuer”" in shown and "never" not in shown
+
+
+def test_a_quotation_of_the_bible_is_known_in_either_spelling():
+    verse = sentence_from_text(
+        "He maketh mee to lie downe in green pastures: he leadeth mee beside"
+    )
+    assert verse.clean == "He makes me to lie down in green pastures: he leads me beside"
+    assert Scripture.shipped().spans(verse.clean) == [(0, len(verse.clean))]
