@@ -1,0 +1,1 @@
+"""What fetch.py downloads, and how it is converted."""
