@@ -42,13 +42,20 @@ def mark_directions(text: str, lines: Sequence[Line], omitted: Sequence[Region])
 
 
 def find_settings(
-    chapters: Sequence[Region], scenes: Sequence[Region], speeches: Sequence[Region], text: str
+    chapters: Sequence[Region],
+    scenes: Sequence[Region],
+    speeches: Sequence[Region],
+    omitted: Sequence[Region],
+    text: str,
 ) -> list[Region]:
     """Return what stands between the heading of an act or a scene and its first speech."""
     settings = []
     for scene in scenes:
-        path = regions.label_at(chapters, scene.start) or ""
-        division = terms.division(path.rpartition(", ")[2])
+        chapter = regions.region_at(chapters, scene.start)
+        heading = regions.region_at(omitted, scene.start - 1)
+        if not chapter or not heading or heading.start > chapter.start:
+            continue
+        division = terms.division(chapter.label.rpartition(", ")[2])
         first = speeches[bisect_left(speeches, scene.start, key=lambda one: one.start)].start
         between = text[scene.start : first]
         if (

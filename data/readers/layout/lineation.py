@@ -58,7 +58,7 @@ def with_edition_lines(
             typed.append(Region(start, start + len(figure), regions.NUMBERING))
     return replace(
         document,
-        edition_lines=tuple(_numbered(lines, divisions)),
+        edition_lines=regions.flatten(_numbered(lines, divisions)),
         omitted=regions.flatten([*document.omitted, *typed]),
     )
 

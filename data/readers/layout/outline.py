@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from statistics import median
@@ -230,7 +230,7 @@ class _Outline:
         """Whether the divisions of one kind hold those of another."""
         if outer == inner:
             return False
-        both = [mark for mark in self._numbered if mark.kind in (outer, inner)]
+        both = list(_unrepeated(m for m in self._numbered if m.kind in (outer, inner)))
         across_outer, across_inner = _crossings(both, inner), _crossings(both, outer)
         if 2 * across_outer < across_inner and self._counts[inner] > 1:
             return True
@@ -250,6 +250,16 @@ def _name_within(mark: Mark, outer: int | None) -> str:
         return f"§ {mark.number}"
     # The second volume's "Chapter 2.IV".
     return mark.name.replace(f" {outer}.", " ") if mark.rank < terms.SECTION_RANK else mark.name
+
+
+def _unrepeated(marks: Iterable[Mark]) -> Iterator[Mark]:
+    """Pass over a division that is named again over each of its parts, as an act may be."""
+    latest: dict[str | None, Mark] = {}
+    for mark in marks:
+        same = latest.get(mark.kind)
+        if not same or same.number != mark.number:
+            yield mark
+        latest[mark.kind] = mark
 
 
 def _crossings(marks: Sequence[Mark], kind: str | None) -> int:

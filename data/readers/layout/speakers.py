@@ -15,8 +15,9 @@ from quasiphrase.data.readers.regions import SPEAKER
 
 _WORD = r"[^\W\d_][^\W\d_'’-]*"
 _PREFIX = r"(?:MRS?|Mrs?|DR|Dr|MME|Mme|ST|St|M|D|K|Q|Sec|SEC)\. |[1-4](?:st|nd|rd|th|\.)? ?"
+_JOINT = r"[ '’-]|(?:,|['’]| &) (?=[A-ZÉ]{2})"
 _LABEL = re.compile(
-    rf"(?P<italic>_)?(?P<name>(?:{_PREFIX})?{_WORD}(?:(?:[ '’-]|, (?=[A-ZÉ]{{2}})){_WORD}){{0,3}})"
+    rf"(?P<italic>_)?(?P<name>(?:{_PREFIX})?{_WORD}(?:(?:{_JOINT}){_WORD}){{0,4}})"
     r"(?:_?,? ?[(\[][^()\[\]]{1,60}[)\]]"
     r"|(?<=[A-ZÉ]{2}), (?:_[^_]{1,80}_|[a-zà][^.:]{1,60}(?=\.$)))?"
     r"_?(?P<mark>\s?:|\.\s?(?:--|[—–])|\.|$|(?<=[)\]]))_?(?:\s+|$|(?<=[-—–]))"

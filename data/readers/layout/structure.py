@@ -65,7 +65,7 @@ def find_structure(document: Document) -> Document:
     verse = [] if document.verse else find_verse(lines)
     return replace(
         document,
-        omitted=regions.overlay(omitted, find_settings(chapters, scenes, speeches, text)),
+        omitted=regions.overlay(omitted, find_settings(chapters, scenes, speeches, omitted, text)),
         parts=parts,
         chapters=chapters,
         pages=pages,

@@ -33,4 +33,6 @@ def _is_verse(block: Block, full: float) -> bool:
         return False
     if small > 0.15 * len(block):
         return paused >= 0.6 * len(block) and width < 50
+    if len(block) <= 3 and min(len(text.split()) for text in texts[:-1]) < 3:
+        return False
     return len(block) > 3 or any(len(a) + len(b.split()[0]) < full for a, b in pairwise(texts))

@@ -12,7 +12,9 @@ _EDITED = ("lem", "corr", "reg", "expan")
 
 def resolve(root: Element) -> None:
     """Keep the editor's reading at each choice, and empty what is deleted or is apparatus."""
-    for element in list(root.iter(etree.Element)):
+    for element in list(root.iterdescendants(etree.Element)):
+        if element.getparent() is None:  # It went with what held it.
+            continue
         name = local_name(element)
         restored = name == "del" and local_name(element.getparent()) == "restore"
         if name in _CHOICES:
@@ -66,7 +68,7 @@ def _delete_span(start: Element, root: Element) -> None:
 
 def _empty(element: Element) -> None:
     """Remove an element's words, but not a page that turns among them."""
-    pages = [] if local_name(element) == "rdg" else list(element.iter("{*}pb"))
+    pages = [] if local_name(element) == "rdg" else list(element.iterdescendants("{*}pb"))
     element.clear(keep_tail=True)
     for page in pages:
         page.tail = None
