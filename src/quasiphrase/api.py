@@ -95,6 +95,8 @@ def find(
     text_column: str | None = None,
     keep_all: bool = False,
     variants: StrPath | None = None,
+    headings: str | Sequence[str] = (),
+    divisions: StrPath | None = None,
     decimal_comma: bool = False,
     whole_texts: bool = False,
     matcher: Matcher | None = None,
@@ -110,7 +112,7 @@ def find(
     folder = None if output is None else OutputFolder(Path(output))
     given = [Path(path) for group in paths for path in group]
     if folder:
-        folder.check([*given, *(Path(table) for table in (metadata, variants) if table)])
+        folder.check([*given, *(Path(table) for table in (metadata, variants, divisions) if table)])
 
     def reading(own_language: str | None, part: Part) -> ReadOptions:
         return ReadOptions(
@@ -124,6 +126,8 @@ def find(
             exclude=folder.never_read(given) if folder else (),
             keep_all=keep_all,
             variants=_text(variants),
+            headings=(headings,) if isinstance(headings, str) else tuple(headings),
+            divisions=_text(divisions),
         )
 
     options = reading(suspect_language, suspect_part), reading(source_language, source_part)

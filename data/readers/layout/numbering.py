@@ -18,8 +18,10 @@ _FIGURE = rf"{ROMAN.upper()}|\d{{1,4}}"
 _OPENING = re.compile(
     rf"""[_*]*(?:
         (?P<word>§|¶|(?i:sect?|section|art|article|artigo|artículo|prop|proposition)\b)[.,]?\s*
-        (?P<named>{_FIGURE}|premier|primeiro)(?:\.?[º°o]|er)?(?:[_*]*[.:)—–-]+[_*]*\s*|\s+(?=[^\sa-z])|$)
-      | (?P<figure>{_FIGURE})(?P<stop>\.[_*]*(?:\s+|--|—)(?!(?<=\d\.\ )[a-z&]|(?<=_\ )[a-z&])|\s+)(?=[^\s\d])
+        (?P<named>{_FIGURE}|premier|primeiro)(?:\.?[º°o]|er)?
+        (?:[_*]*[.:)—–-]+[_*]*\s*|\s+(?=[^\sa-z])|$)
+      | (?P<figure>{_FIGURE})
+        (?P<stop>\.[_*]*(?:\s+|--|—)(?!(?<=\d\.\ )[a-z&]|(?<=_\ )[a-z&])|\s+)(?=[^\s\d])
     )""",
     re.VERBOSE,
 )

@@ -74,6 +74,8 @@ def find(
     text_column: reading.TextColumnOption = None,
     keep_all: reading.KeepAllOption = False,
     variants: reading.VariantsOption = None,
+    heading: reading.HeadingOption = None,
+    divisions: reading.DivisionsOption = None,
     signals: ranking.Signals = None,
     no_context: NoContext = False,
     ranker: ranking.Ranker = None,
@@ -103,6 +105,8 @@ def find(
         decimal_comma=decimal_comma,
         whole_texts=whole_texts,
         variants=variants,
+        headings=heading or (),
+        divisions=divisions,
         matcher=matcher,
     )
     summary.show(findings, output, open_report)
