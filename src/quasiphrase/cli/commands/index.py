@@ -38,6 +38,8 @@ def index(
     variants: reading.VariantsOption = None,
     text_column: reading.TextColumnOption = None,
     keep_all: reading.KeepAllOption = False,
+    heading: reading.HeadingOption = None,
+    divisions: reading.DivisionsOption = None,
 ) -> None:
     """Build or extend a collection that `find` can search."""
     from quasiphrase.data.progress import warn
@@ -56,6 +58,8 @@ def index(
             variants=variants,
             text_column=text_column,
             keep_all=keep_all,
+            headings=tuple(heading or ()),
+            divisions=divisions,
         )
         request = Request(sources or (), options, remove or (), prune, refresh)
         analyser = models.matcher().analyser
