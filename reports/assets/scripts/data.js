@@ -68,7 +68,7 @@ export const searchable = (sentence) => (sentence.folded ??= folded(sentence.tex
  * only for want of another place. A sentence rebuilt from a decision has its `location` in words.
  */
 export function locatorOf({ location, chapter, page, line }) {
-  const place = [chapter, page && `p. ${page}`, typeof line === "string" && line].filter(Boolean).join(", ");
+  const place = [chapter, page && `${page.includes("–") ? "pp." : "p."} ${page}`, typeof line === "string" && line].filter(Boolean).join(", ");
   return location ?? (place || fileLine(line));
 }
 
