@@ -66,4 +66,4 @@ def _sentences(corpus: Corpus) -> Texts:
     files = {document.name: Path(document.name).name for document in corpus.documents}
     distinct = len(set(files.values())) == len(files)
     ids = (f"{files[s.document] if distinct else s.document}:{s.start}" for s in corpus.sentences)
-    return Texts(tuple(ids), tuple(sentence.clean for sentence in corpus.sentences))
+    return Texts(tuple(ids), tuple(s.printed or s.clean for s in corpus.sentences))

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from quasiphrase.cli.app import build_app
 from quasiphrase.data.storage.cache import Cache
-from quasiphrase.errors import ConfigError, InputError
+from quasiphrase.errors import InputError
 from quasiphrase.graphs import Smatch
 from quasiphrase.hybrid.scoring.ranker import Ranker
 from quasiphrase.hybrid.scoring.scorer import Scorer
@@ -158,6 +158,6 @@ def test_train_refuses_a_test_split_one_class_and_its_own_input(run, tmp_path, t
         run("train", write_beir(tmp_path / "set"), "-o", tmp_path / "r.json")
     with pytest.raises(InputError, match="only one class"):
         run("train", table, "--positive-from", 9, "-o", tmp_path / "r.json")
-    with pytest.raises(ConfigError, match="is one of the datasets"):
+    with pytest.raises(InputError, match="is an input"):
         run("train", table, "-o", table)
     assert not (tmp_path / "r.json").exists()

@@ -16,6 +16,7 @@ from quasiphrase.data.datasets.loading import read_dataset
 from quasiphrase.data.datasets.pair_tables import PairColumns
 from quasiphrase.data.datasets.types import Dataset, Pair
 from quasiphrase.data.fingerprint import fingerprint
+from quasiphrase.data.model import Bundle
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.errors import ConfigError
 from quasiphrase.hybrid.core.batch import Batch
@@ -182,7 +183,7 @@ def test_an_equal_id_may_be_the_answer_and_a_missing_one_is_never_found(bench_fo
 
 @pytest.mark.parametrize("notes", [{"encoder": "other/model"}, {"encoder_id": "weights 0"}])
 def test_a_ranker_for_another_encoder_is_refused(bench_for, table, notes):
-    shipped, path = Ranker.default(), table.with_name("ranker.json")
+    shipped, path = Ranker.load(Bundle.load().ranker), table.with_name("ranker.json")
     replace(shipped, notes={**shipped.notes, **notes}).save(path)
     with pytest.raises(ConfigError, match="was fitted for the encoder"):
         evaluate(bench_for(table, ranker=path), ["hybrid"])
