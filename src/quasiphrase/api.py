@@ -57,6 +57,7 @@ class Matcher:
         self._signals = registry.select(names and [name for name in names if name != CONTEXT.name])
         self._context = context and (names is None or CONTEXT.name in names)
         self._ranker = None if ranker is None else Ranker.load(ranker)
+        self._files = [Path(path) for path in (ranker, parser, conllu) if path]
         settings = AnalysisSettings(
             _text(model),
             _text(encoder),
@@ -110,9 +111,16 @@ def find(
     selection = Selection(top, max_wording)
     paths = _paths(suspect), _paths(*sources), _paths(control)
     folder = None if output is None else OutputFolder(Path(output))
+    matcher = matcher or Matcher()
     given = [Path(path) for group in paths for path in group]
     if folder:
-        folder.check([*given, *(Path(table) for table in (metadata, variants, divisions) if table)])
+        folder.check(
+            [
+                *given,
+                *matcher._files,
+                *(Path(table) for table in (metadata, variants, divisions) if table),
+            ]
+        )
 
     def reading(own_language: str | None, part: Part) -> ReadOptions:
         return ReadOptions(
@@ -131,7 +139,7 @@ def find(
         )
 
     options = reading(suspect_language, suspect_part), reading(source_language, source_part)
-    findings = (matcher or Matcher()).pipeline.find(Inputs(*paths, *options), selection)
+    findings = matcher.pipeline.find(Inputs(*paths, *options), selection)
     return folder.write(findings, decimal_comma, whole_texts) if folder else findings
 
 

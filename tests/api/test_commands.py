@@ -138,6 +138,7 @@ def test_results_among_the_sources_are_never_read(tmp_path, inner):
         ["train", ".", "-o", "train.csv"],
         ["compare", "One.", "Two.", "--ranker", "pairs.csv", "--html", "pairs.csv"],
         ["find", "pairs.csv", "matches.csv", "-o", "."],
+        ["find", "pairs.csv", "train.csv", "--conllu", "matches.csv", "-o", "."],
     ],
 )
 def test_no_command_writes_over_its_input(tmp_path, monkeypatch, arguments):
