@@ -20,7 +20,15 @@ from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.analysis.models import Models
 from quasiphrase.parsers.concept_similarity import ConceptSimilarity
 
-DATA_FOLDERS = ("alignments", "amr", "bamboo", "books", "conceptnet", "pairs", "retrieval")
+READS = {
+    "projection": ("amr", "books", "retrieval"),
+    "cosines": ("pairs",),
+    "parser": ("amr", "conceptnet"),
+    "linker": ("alignments", "pairs"),
+    "metric": ("bamboo",),
+    "ranker": ("conceptnet", "pairs", "retrieval"),
+}
+"""The folders of the data that each part is fitted on."""
 
 
 def _projection(data: StandardData, models: Models, work: Path) -> None:
@@ -77,13 +85,14 @@ def build_bundle(
     Given *only* some parts, the others are *base*'s. What is finished is kept under *work*, so
     the same call resumes.
     """
-    _check(data, only)
+    parts = [part for part in PARTS if part in (only or PARTS)]
+    read = [data.folder / name for name in sorted({n for part in parts for n in READS[part]})]
+    _check(data, only, read)
     output = Output(folder, "train-model", [data.folder, work], is_folder=True)
     facts = encoder.encoder_facts(encoder_name) if encoder_name else base.encoder
     if only and facts != base.encoder:
         raise ConfigError("Another encoder needs every part refitted, so leave out --only.")
-    parts = [part for part in PARTS if part in (only or PARTS)]
-    inputs = [data.folder / name for name in DATA_FOLDERS], data.draw, base.folder, facts, parts
+    inputs = read, data.draw, base.folder, facts, parts
     work = work / fingerprint(inputs, code_fingerprint("graphs", "parsers", "hybrid"))[:16]
     draft = work / "model"
     if not (draft / MANIFEST).exists():
@@ -99,12 +108,12 @@ def build_bundle(
         shutil.copytree(draft, staging)
 
 
-def _check(data: StandardData, only: Collection[str]) -> None:
+def _check(data: StandardData, only: Collection[str], read: Collection[Path]) -> None:
     if unknown := [part for part in only if part not in PARTS]:
         raise ConfigError(f"Unknown part {unknown[0]!r}. Choose from: {', '.join(PARTS)}.")
     if not 0 < data.draw <= 1:
         raise ConfigError(f"--draw must be above 0 and at most 1, not {data.draw}.")
-    if missing := [name for name in DATA_FOLDERS if not (data.folder / name).is_dir()]:
+    if missing := [folder.name for folder in read if not folder.is_dir()]:
         raise InputError(
             f"lacks {', '.join(missing)}; docs/data.md lists what is read", data.folder
         )
