@@ -71,7 +71,10 @@ def search_row(
 ) -> list[str]:
     """Measure one retrieval set. Every variant makes its own shortlist and first ranking."""
     gold, (asking, answering) = recipe.data.verses(name, split), verse_languages(name)
-    sides = recipe.text(gold.queries.texts, asking), recipe.text(gold.corpus.texts, answering)
+    sides = (
+        recipe.text(gold.queries.texts, asking, "query"),
+        recipe.text(gold.corpus.texts, answering, "document"),
+    )
     texts, queries = Material(recipe.analyser, *sides, whole=True), range(len(gold.queries))
     shortlist = texts.shortlist(recipe.scorer)
     lists = {

@@ -12,7 +12,7 @@ from quasiphrase.data.document import Corpus, Document, Sentence
 from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.hybrid.core.identity import same_files
 from quasiphrase.parsers.encoders.prompts import Role
-from quasiphrase.parsers.sentences.corpus import sentence_from_text
+from quasiphrase.parsers.sentences.corpus import sentence_from_text, sentences_from_texts
 
 _DOCUMENT_STRIDE = 1 << 32
 
@@ -41,7 +41,11 @@ class Text:
         """Take each of a dataset's texts as a document of one sentence."""
         records = tuple(Document(i, text, language) for i, text in zip(ids, texts, strict=True))
         # Published corpora have empty records, which judgements may still name.
-        units = (sentence_from_text(d.text.strip() or ".", language, d.name) for d in records)
+        named = [(record.name, record.text.strip() or ".") for record in records]
+        if role == "sentence":
+            units = [sentence_from_text(text, language, name) for name, text in named]
+        else:  # A search's texts share their habits of spelling, as a file's records do.
+            units = list(sentences_from_texts(named, language))
         return cls(Corpus(records, tuple(units)), analyse, role)
 
     @classmethod

@@ -23,6 +23,7 @@ from quasiphrase.hybrid.training.standard import (
     verse_languages,
 )
 from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.encoders.prompts import Role
 from quasiphrase.parsers.lexicon.conceptnet_compiler import compile_conceptnet
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
@@ -99,8 +100,8 @@ class RankerRecipe:
         places = {source: place for place, source in enumerate(kept)}
         asked, (asking, answering) = train.queries.texts + dev.queries.texts, verse_languages(name)
         found = self._search(
-            self.text([asked[query] for query, _ in drawn], asking),
-            self.text([train.corpus.texts[source] for source in kept], answering),
+            self.text([asked[query] for query, _ in drawn], asking, "query"),
+            self.text([train.corpus.texts[source] for source in kept], answering, "document"),
             [{places[source]: grade for source, grade in own.items()} for _, own in drawn],
         )
         is_train = np.array([query < len(train.queries) for query, _ in drawn])[found.queries]
@@ -127,9 +128,10 @@ class RankerRecipe:
                 corpus.append(text)
         return self._search(queries, self.text(corpus, "en"), answers, forced=True)
 
-    def text(self, texts: Sequence[str], language: str) -> Text:
+    def text(self, texts: Sequence[str], language: str, role: Role = "sentence") -> Text:
         """Return the texts as `score` and `find --no-split` read them."""
-        return Text.of_records(map(str, range(len(texts))), texts, language, self.analyser.analyse)
+        ids = map(str, range(len(texts)))
+        return Text.of_records(ids, texts, language, self.analyser.analyse, role)
 
     def measure(self, material: Material, pairs: IndexPairs) -> Batch:
         """Return every signal of the pairs."""
