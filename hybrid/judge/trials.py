@@ -18,13 +18,13 @@ from quasiphrase.hybrid.judge.chance import Null
 from quasiphrase.hybrid.judge.control import Control
 from quasiphrase.hybrid.judge.quotations import Quotations
 from quasiphrase.hybrid.judge.ranking import Candidate, Rank, Ranking
-from quasiphrase.hybrid.shelf.copies import sentences_by_document
+from quasiphrase.hybrid.shelf.copies import sentences_by_document, whole_copies
 
 MOST_TRIALS = 16
 """Each costs a search. Editions beyond so many share one."""
 _BY_EDITION = (
-    " Each edition of a work was searched and judged without the others. The table is for the "
-    "search whose matches stand out from the lowest score."
+    " Each edition, or copy of the suspect, was searched and judged without the others. The table "
+    "is for the search whose matches stand out from the lowest score."
 )
 
 Editions = Mapping[str, Sequence[str]]
@@ -71,10 +71,10 @@ def search_editions(
 ) -> list[Trial]:
     """Try every source once, except against the suspect whose *own* it is."""
     trials: list[Trial] = []
-    for documents in _layers(source, editions):
+    for documents in _layers(source, editions, _copies(suspect, source)):
         within = [i for i, one in enumerate(source.sentences) if one.document in documents]
         if trials:
-            others = set(chain.from_iterable(editions[name] for name in documents))
+            others = set(chain.from_iterable(editions.get(name, ()) for name in documents))
             within = sorted({*within, *_background(trials[0].ranking, others)})
         trials.append(Trial(documents, rank(suspect, source, keep, own, within)))
     return trials
@@ -89,17 +89,24 @@ def describe_chance(trials: Sequence[Trial]) -> Chance | None:
     return chance
 
 
-def _layers(source: Text, editions: Editions) -> list[frozenset[str]]:
-    """Deal out the editions of each work. Exact copies stay together, since repeats are merged."""
+def _copies(suspect: Text, source: Text) -> Collection[str]:
+    """Name the sources that would take every best match, and so hide what the text draws on."""
+    (first, *others), sources = suspect.corpus.documents, source.corpus.documents
+    pairs = () if others else ((first.name, document.name) for document in sources)
+    return whole_copies(suspect.corpus, source.corpus, pairs).keys()
+
+
+def _layers(source: Text, editions: Editions, copies: Collection[str]) -> list[frozenset[str]]:
+    """Deal out the editions of each work, with *copies* last. Identical ones stay together."""
     sentences = sentences_by_document(source.corpus)
-    texts: defaultdict[str, dict[tuple[str, ...], int]] = defaultdict(dict)
+    texts: defaultdict[tuple[bool, str], dict[tuple[str, ...], int]] = defaultdict(dict)
     layers = defaultdict(set)
     for document in source.corpus.documents:
         name, number = document.name, 0
         if name in editions:
-            known = texts[min(name, *editions[name])]
+            known = texts[name in copies, min(name, *editions[name])]
             number = known.setdefault(tuple(sentences[name]), len(known))
-        layers[number and 1 + (number - 1) % (MOST_TRIALS - 1)].add(name)
+        layers[name in copies, number and 1 + (number - 1) % (MOST_TRIALS - 1)].add(name)
     return [frozenset(layers[number]) for number in sorted(layers)]
 
 

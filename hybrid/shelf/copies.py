@@ -66,10 +66,12 @@ def whole_copies(
     own = {(one.name, other.name) for one, other in same_files(suspect, source)}
     copies = defaultdict(list)
     for one, other in sorted(set(likely) - own):
+        size = sum(map(len, ours[one]))
+        if not size / _MOST_LONGER <= sizes[other] <= size * _MOST_LONGER:
+            continue
         words = _words(ours[one])
         long_enough = len(ours[one]) >= _FEWEST_SENTENCES or len(words) >= _FEWEST_WORDS
-        alike_in_size = sizes[other] <= _MOST_LONGER * sum(map(len, ours[one]))
-        if long_enough and alike_in_size and share(words, _words(theirs[other])) >= _SHARE_OF_COPY:
+        if long_enough and share(words, _words(theirs[other])) >= _SHARE_OF_COPY:
             copies[other].append(one)
     return {name: tuple(names) for name, names in copies.items()}
 

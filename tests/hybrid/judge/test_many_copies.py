@@ -76,6 +76,17 @@ def test_a_closer_source_does_not_take_the_matches_of_another(search):
     assert [(v.related, v.strong_matches) for v in both] == [(True, alone.strong_matches)] * 2
 
 
+def test_a_copy_of_the_suspect_does_not_hide_what_it_draws_on(search):
+    def shown(findings):
+        threshold = findings.chance.threshold
+        found = (m for m in findings.matches if m.source.document.endswith("source0.txt"))
+        return {(m.source.text, m.score, m.fdr) for m in found if m.score >= threshold}
+
+    alone, both = search(SUSPECT, SOURCE), search(SUSPECT, SOURCE, SUSPECT)
+    assert len(shown(alone)) >= len(FLOOD) and shown(both) == shown(alone)
+    assert [(v.related, len(v.copies)) for v in both.sources] == [(True, 1), (True, 0)]
+
+
 def test_essays_of_one_file_name_are_compared():
     for name, text in (("ann", SOURCE), ("ben", SOURCE), ("cara", GARDENING)):
         write_texts(Path("class", name), essay=text)
