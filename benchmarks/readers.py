@@ -1,9 +1,11 @@
 """Check that formats, scans and splitting do not change what is found.
 
-Usage: python benchmarks/readers.py DATA, where DATA/books holds the books named below.
+Usage: python benchmarks/readers.py DATA, where DATA/books holds the books named below, and
+each folder of DATA/pitfalls/cases a suspect, a source and what to expect of them.
 """
 
 import argparse
+import json
 import re
 import time
 from collections.abc import Sequence
@@ -33,8 +35,9 @@ def likeness(one: str, other: str) -> float:
     return shared / max(min(len(first), len(second)), 1)
 
 
-def check_formats(books: Path) -> None:
+def check_formats(data: Path) -> None:
     """Match Ricci against Marriott in three formats."""
+    books = data / "books"
     runs = {
         kind: best_matches(books / "prince-ricci.txt", books / f"prince-marriott.{kind}")
         for kind in ("txt", "html", "epub")
@@ -48,9 +51,9 @@ def check_formats(books: Path) -> None:
         print(f"Boilerplate among the top 100 pairs, {kind}: {count}")
 
 
-def check_scans(books: Path) -> None:
+def check_scans(data: Path) -> None:
     """Match two scans of one book, each against the other."""
-    scans = [books / f"palmer-remember-ocr-{letter}.txt" for letter in "ab"]
+    scans = [data / f"books/palmer-remember-ocr-{letter}.txt" for letter in "ab"]
     lengths = [read_corpus(scan).sentences[-1].end for scan in scans]
     for one, other in ((0, 1), (1, 0)):
         pairs = [p for p in best_matches(scans[one], scans[other]) if len(p[0].text.split()) >= 8]
@@ -62,8 +65,9 @@ def check_scans(books: Path) -> None:
         print(f"{scans[one].name} finds its own place: {found / len(pairs):.1%} of {len(pairs)}")
 
 
-def check_splitting(books: Path) -> None:
+def check_splitting(data: Path) -> None:
     """Count the known borrowings whose phrase lies within one sentence of the body."""
+    books = data / "books"
     for name, column in (("sterne-tristram", "sterne_phrase"), ("burton-anatomy", "burton_phrase")):
         rows = read_table(books / "sterne-burton.tsv", [Column(column)]).rows
         started = time.perf_counter()
@@ -79,15 +83,48 @@ def _count_whole(phrases: Sequence[str], sentences: Sequence[Sentence]) -> int:
     return sum(any(phrase in text for text in body) for phrase in phrases)
 
 
+def check_cases(data: Path) -> None:
+    """Search each small case of old print or awkward markup."""
+    matcher = quasiphrase.Matcher()
+    suspects = sorted(data.glob("pitfalls/cases/*/suspect.*"))
+    wrong = [path.parent.name for path in suspects if not _comes_out_right(path, matcher)]
+    print(f"Cases that come out right: {len(suspects) - len(wrong)} of {len(suspects)}", *wrong)
+
+
+def _comes_out_right(suspect: Path, matcher: quasiphrase.Matcher) -> bool:
+    expected = json.loads(suspect.with_name("expect.json").read_text(encoding="utf-8"))
+    findings = quasiphrase.find(suspect, *suspect.parent.glob("source.*"), matcher=matcher)
+    pairs = [[" ".join(s.text.split()) for s in (m.suspect, m.source)] for m in findings.matches]
+    return (
+        bool(pairs)
+        and expected["suspect_contains"] in pairs[0][0]
+        and expected["source_contains"] in pairs[0][1]
+        and not any(words in source for words in expected.get("absent", ()) for _, source in pairs)
+    )
+
+
+def check_cost(data: Path) -> None:
+    """Weigh reading against a whole search with no cache, in processor time."""
+    books = [data / "books" / name for name in ("prince-ricci.txt", "prince-marriott.epub")]
+    started = time.process_time()
+    read_corpus(books)
+    reading = time.process_time() - started
+    started = time.process_time()
+    quasiphrase.find(*books, matcher=quasiphrase.Matcher(cache=False))
+    searching = time.process_time() - started
+    print(f"Reading: {reading:.1f} s of {searching:.0f} s, {reading / searching:.1%}")
+
+
 def main() -> None:
     checks = {"splitting": check_splitting, "formats": check_formats, "scans": check_scans}
+    checks |= {"cases": check_cases, "cost": check_cost}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=checks)
     arguments = parser.parse_args()
     for name, check in checks.items():
         if arguments.only in (None, name):
-            check(arguments.data / "books")
+            check(arguments.data)
 
 
 if __name__ == "__main__":

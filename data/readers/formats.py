@@ -81,7 +81,7 @@ def _read(
     if suffix in (".csv", ".tsv"):
         return records.read_rows(data, path, encoding, text_column)
     text, encoding = decode(data, path, encoding)
-    documents = _read_text(text, path, text_column)
+    documents = _read_text(text, path, text_column, warn)
     return [replace(document, encoding=encoding) for document in documents]
 
 
@@ -105,7 +105,7 @@ def _read_archive(data: bytes, path: str, text_column: str | None, warn: Warn) -
     )
 
 
-def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
+def _read_text(text: str, path: str, text_column: str | None, warn: Warn) -> list[Document]:
     suffix, opening = plain_suffix(path), text[:_OPENING]
     if suffix in (".jsonl", ".ndjson", ".json") or _JSON.match(opening):
         return records.read_json(text, path, text_column)
@@ -114,7 +114,7 @@ def _read_text(text: str, path: str, text_column: str | None) -> list[Document]:
     if suffix in (".md", ".markdown"):
         return [read_markdown(text, path)]
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(opening):
-        return [read_html(text, path)]
+        return [read_html(text, path, warn)]
     if "<office:document " in opening and _XML.match(opening):
         return [read_flat_odt(text, path)]
     if suffix in (".xml", ".tei") or _XML.match(opening):

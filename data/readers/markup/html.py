@@ -8,6 +8,7 @@ from lxml import etree
 
 from quasiphrase.data.document import Document
 from quasiphrase.data.readers import limits, regions
+from quasiphrase.data.readers.content import Warn
 from quasiphrase.data.readers.markup import builder
 from quasiphrase.data.readers.markup.builder import LINE, PARAGRAPH, Role, TextBuilder
 from quasiphrase.data.readers.markup.css import mark_hidden
@@ -58,16 +59,20 @@ _CALL = re.compile(r"[\[(]?(?:\d{1,4}|[*†‡]+)[\])]?|\[[a-zA-Z]\]|↩.?")
 _PAGE = re.compile(r"(?:\d+|\b[ivxlc]+\b)(?=\W*$)", re.IGNORECASE)
 _PAGE_ANCHOR = re.compile(r"page_?(\d+|[ivxlc]+)", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(?![bh]r\b|html\b|body\b)([a-z][\w:]*+)((?:\s[^<>]*)?)/>")
+_HIDDEN_TEXT = "//*[@hidden]//text()[not(parent::script or parent::style)]"
 _CDATA = re.compile(r"<!\[CDATA\[((?:[^\]<]++|\](?!\]>)|<(?!!\[CDATA))*+)\]\]>")
 _CDATA_IN_STYLE = re.compile(r"(<style\b[^<>]*>[\s/*]*+)<!\[CDATA\[")
 
 
-def read_html(text: str, path: str) -> Document:
+def read_html(text: str, path: str, warn: Warn = lambda _: None) -> Document:
     """Read a page, with the author, title and date of its head."""
     root = parse_html(text, path)
     mark_hidden(root)
     text_builder = TextBuilder(path, html_role)
     text_builder.add(root)
+    document = text_builder.document("html")
+    if len("".join(root.xpath(_HIDDEN_TEXT)).split()) > len(document.text.split()):
+        warn(f"{path}: most of the page is hidden, and is not read; print it to PDF with all shown")
     named = {
         re.sub(r"^(dc|dcterms|citation|og|article)[._:]", "", name.lower()): content.strip()
         for meta in root.iter("meta")
@@ -75,7 +80,7 @@ def read_html(text: str, path: str) -> Document:
     }
     dates = (named.get(key) for key in ("date", "publication_date", "issued", "published_time"))
     return replace(
-        text_builder.document("html"),
+        document,
         title=named.get("title") or text_of(root.find("head/title")),
         author=named.get("author") or named.get("creator"),
         date=next(filter(None, dates), None),

@@ -51,6 +51,7 @@ class _Glyphs:
         self._layer = layer.raw
         limits.check(layer.count_chars(), limits.PAGE_CHARACTERS, "characters on a page", path)
         codes = (raw.FPDFText_GetUnicode(self._layer, at) for at in range(layer.count_chars()))
+        self._upright: dict[tuple[float, float], tuple[float, float]] = {}
         self._letters = [chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes]
         self._box, self._matrix, self._x, self._y = (
             raw.FS_RECTF(),
@@ -103,6 +104,9 @@ class _Glyphs:
         """Return a character's quarter turns, and its place on the page when that is upright."""
         box, matrix = self._box, self._matrix
         raw.FPDFText_GetLooseCharBox(self._layer, at, box)
+        # Most characters stand as one before them did, which saves three calls in four.
+        if known := self._upright.get((box.top, box.bottom)):
+            return 0, Word("", box.left, box.right, *known)
         raw.FPDFText_GetCharOrigin(self._layer, at, self._x, self._y)
         raw.FPDFText_GetMatrix(self._layer, at, matrix)
         turn = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
@@ -116,7 +120,10 @@ class _Glyphs:
         size = abs(raw.FPDFText_GetFontSize(self._layer, at)) * math.hypot(matrix.c, matrix.d)
         if size < height / 4:  # A bitmap font has no size of its own.
             size = height
-        return turn, Word("", left, right, baseline, max(round(size, 1), 0.1))
+        size = max(round(size, 1), 0.1)
+        if not turn:
+            self._upright[box.top, box.bottom] = baseline, size
+        return turn, Word("", left, right, baseline, size)
 
     def _set_accent(self, at: int) -> bool:
         """Put an accent that is drawn by itself on the letter under it, if there is one."""

@@ -40,6 +40,12 @@ def test_html(tmp_path, page):
     assert cleans(read(tmp_path, "a.html", page)) == [SEEN]
 
 
+def test_a_page_that_is_mostly_hidden_says_so(tmp_path):
+    corpus = read(tmp_path, "a.html", f"<p>{SEEN}</p><p hidden>{SEEN} {SEEN}</p>")
+    assert cleans(corpus) == [SEEN]
+    assert "most of the page is hidden" in corpus.warnings[0]
+
+
 def test_hidden_page_numbers_and_notes_still_count(tmp_path):
     page = (
         f'<style>.pagenum, aside {{display: none}}</style><p><span class="pagenum">7</span>{SEEN}'
