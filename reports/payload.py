@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from quasiphrase.data.document import Corpus, Document, Sentence
@@ -15,6 +16,7 @@ from quasiphrase.reports.selection import Budget, Selection, Side
 
 SCORE_PLACES = 8
 """Scores and the bounds that they are compared with must be rounded alike."""
+_MOST_SPANS = 100_000
 _MOST_UNQUOTED = 2_000
 """Up to this many, documents with no sentence in the page keep their place on the map."""
 
@@ -138,6 +140,7 @@ class _Packer:
                 self._document(described.get(name) or Document(name, ""), side.lengths[name])
                 for name in documents
             ],
+            "spans": _spans(side, documents),
             "checksums": list(dict.fromkeys(filter(None, map(_checksum, corpus.documents)))),
         }
 
@@ -170,6 +173,21 @@ class _Packer:
             _checksum(document),
         )
         return [name, length, document.language, *(self.strings[fact or ""] for fact in facts)]
+
+
+def _spans(side: Side, documents: Numbering[str]) -> list[list[int]]:
+    """Give the gap before each sentence left out, and its length, for each document.
+
+    They hold no word, yet let the page know its files in decisions that have no checksum.
+    """
+    spans: list[list[int]] = [[] for _ in documents]
+    ends: dict[str, int] = {}
+    for place, sentence in islice(side.known.items(), _MOST_SPANS):
+        if place not in side.chosen and sentence.document in documents:
+            gap = sentence.start - ends.get(sentence.document, 0)
+            spans[documents[sentence.document]] += (gap, sentence.end - sentence.start)
+            ends[sentence.document] = sentence.end
+    return spans
 
 
 def _checksum(document: Document) -> str:

@@ -1,10 +1,12 @@
 // Which pair a record of a decision is about, and the record that describes a pair.
 // The page holds only part of the texts, so a sentence that it lacks is rebuilt from the record.
 
-import { SIDES, SIDE_NAMES, locatorOf, pairs, quoted, searchable, sides } from "./data.js";
+import { SIDES, SIDE_NAMES, leavesOut, locatorOf, pairs, quoted, searchable, sides } from "./data.js";
 import { folded } from "./format.js";
 
 const DOCUMENT_FACTS = ["author", "title", "translator", "date", "language", "checksum"];
+/** A sentence that has only lost a number or a label is still the one that was decided on. */
+const LEAST_SHARED = 0.75;
 
 /** Pairs that a reader joined, or that an earlier run listed and this page does not. */
 export const addedPairs = [];
@@ -52,10 +54,24 @@ function heldSentences(field, side) {
     (sentence.document.name === field("document") ? 0 : 1e12) + Math.abs(sentence.start - (Number(field("start")) || 0));
   const found = lookups.sentences[side].get(folded(field("text")));
   if (found) return [...found].sort((a, b) => distance(a) - distance(b));
-  // A spreadsheet may have turned letters into question marks, but the place still tells.
+  // The same file may be cut a little otherwise now, or a spreadsheet may have turned letters into "?".
+  const lengths = (sentence) => [searchable(sentence).length, folded(field("text")).length];
+  return sentencesAt(field, side).filter((each) =>
+    isExactlyAt(each, field) || Math.min(...lengths(each)) >= LEAST_SHARED * Math.max(...lengths(each)));
+}
+
+const spanOf = (field) => ["start", "end"].map((name) => Number(field(name)));
+
+const isExactlyAt = (sentence, field) => field("checksum") && [sentence.start, endOf(sentence)].join() === spanOf(field).join();
+
+/** The page's sentences at the record's place in its file, that are part of its text or contain it. */
+function sentencesAt(field, side) {
   const named = documentNamed(side, field("document"));
-  if (!field("checksum") || named?.checksum !== field("checksum")) return [];
-  return named.sentences.filter((each) => String(each.start) === field("start") && String(endOf(each)) === field("end"));
+  if (!named || (field("checksum") && field("checksum") !== named.checksum)) return [];
+  const [start, end] = spanOf(field);
+  const words = folded(field("text"));
+  return named.sentences.filter((each) => each.start < end && each.start + each.text.length > start &&
+    (isExactlyAt(each, field) || words.includes(searchable(each)) || searchable(each).includes(words)));
 }
 
 const endOf = (sentence) => sentence.end ?? sentence.start + Array.from(sentence.text).length;
@@ -76,11 +92,13 @@ function rebuiltSentence(field, side, vouchedFor) {
   if (!lookups.rebuilt.has(key)) {
     const facts = Object.fromEntries(DOCUMENT_FACTS.map((fact) => [fact, field(fact)]));
     const heading = [facts.author, facts.title || field("document")].filter(Boolean).join(", ");
+    const [near] = sure ? sentencesAt(field, side) : [];
+    // Before records had checksums, every line was the file's.
+    const recorded = field("checksum") ? field("location") : field("location").replace(/(^|, )line /, "$1file line ");
     lookups.rebuilt.set(key, {
       index: -1 - lookups.rebuilt.size, doubtful: !sure, text: field("text"), verse: field("text").includes("\n"),
-      start: Number(field("start")) || 0, end: Number(field("end")) || undefined, speaker: field("speaker"), caution: "",
-      // Before records had checksums, every line was the file's.
-      location: field("checksum") ? field("location") : field("location").replace(/(^|, )line /, "$1file line "),
+      start: Number(field("start")) || 0, end: Number(field("end")) || undefined,
+      location: near ? locatorOf(near) : recorded, speaker: near?.speaker ?? field("speaker"), caution: near?.caution ?? "",
       document: (sure && named) || { ...facts, name: field("document"), heading, sentences: [] },
     });
   }
@@ -91,10 +109,13 @@ function rebuiltSentence(field, side, vouchedFor) {
 export function pairsOfRecords(records) {
   const fields = records.map((record) => SIDES.map((side) => fieldsOf(record, side)));
   const held = fields.map((both) => both.map(heldSentences));
-  // Older records have no checksum. One whose sentence is here vouches for others on its document.
-  const vouchedFor = new Set(fields.flatMap((both, row) => SIDES
-    .filter((side) => !both[side]("checksum") && held[row][side][0]?.document.name === both[side]("document"))
-    .map((side) => workKey(both[side], side))));
+  // Older records have no checksum. One that fits a document vouches for the others on it.
+  const fits = (field, side, [sentence]) => {
+    const named = !field("checksum") && documentNamed(side, field("document"));
+    return named && (sentence?.document === named || leavesOut(named, ...spanOf(field)));
+  };
+  const vouchedFor = new Set(fields.flatMap((both, row) =>
+    SIDES.filter((side) => fits(both[side], side, held[row][side])).map((side) => workKey(both[side], side))));
   return fields.map((both, row) => {
     const [[suspect], sources] = held[row].map((found, side) =>
       found.length ? found : [rebuiltSentence(both[side], side, vouchedFor)]);

@@ -23,9 +23,9 @@ function inGroups(values, size, unpack) {
 }
 
 function unpackSide(side) {
-  const documents = side.documents.map(([name, length, language, ...facts]) => {
+  const documents = side.documents.map(([name, length, language, ...facts], index) => {
     const [heading, author, title, date, translator, checksum] = facts.map(stringAt);
-    return { name, length, language, heading, author, title, date, translator, checksum, sentences: [] };
+    return { name, length, language, heading, author, title, date, translator, checksum, spans: side.spans[index], sentences: [] };
   });
   const sentences = side.sentences.map((row, index) => {
     const [text, number, position, start, chapter, line, page, caution, speaker, verse] = row;
@@ -60,6 +60,13 @@ pairs.sort((a, b) => b.score - a.score);
 passages.sort((a, b) => b.score * b.pairs.length - a.score * a.pairs.length);
 
 export const neighbour = (sentence, step) => sentence.document.sentences[sentence.position + step];
+
+/** Whether a sentence that the page leaves out runs from `start` to `end`. */
+export function leavesOut(file, start, end) {
+  let place = 0;
+  file.leftOut ??= new Map(inGroups(file.spans, 2, (gap, length) => [(place += gap), (place += length)]));
+  return file.leftOut.get(start) === end;
+}
 
 export const searchable = (sentence) => (sentence.folded ??= folded(sentence.text));
 

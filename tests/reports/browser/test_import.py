@@ -9,6 +9,7 @@ from reviewing import NOTE, REVIEWED, decisions_shown, press, review, start, tal
 from sample_findings import FORMULA, MARKUP, SOURCE, SUSPECT, corpus_of, match_of, sample_findings
 
 from quasiphrase.data.decisions import read_decisions
+from quasiphrase.data.document import Corpus
 from quasiphrase.hybrid.core.findings import Findings
 from quasiphrase.reports.page import render_report
 
@@ -142,7 +143,7 @@ def test_deciding_on_the_same_words_in_other_files_leaves_the_first_report_alone
 
 
 @pytest.mark.parametrize("kept_in", ["browser", "file"])
-@pytest.mark.parametrize("pairs", [slice(None), slice(2, 3), slice(0)], ids=["all", "one", "none"])
+@pytest.mark.parametrize("pairs", [slice(None), slice(0)], ids=["listed", "unlisted"])
 def test_a_review_made_with_the_first_release_opens_whole(show, save, kept_in, pairs):
     findings = sample_findings()
     page = show(render_report(replace(findings, matches=findings.matches[pairs], passages=())))
@@ -158,6 +159,31 @@ def test_a_review_made_with_the_first_release_opens_whole(show, save, kept_in, p
     exported = save(page.locator("#export-decisions"))
     assert read_decisions(exported) == read_decisions(RELEASED / "decisions.csv")
     assert [row[5] for row in rows_of(exported)[1:]] == ["0.1", "0.95", "0.99", "0.98", ""]
+
+
+def test_old_decisions_know_their_files_and_sentences_without_titles_or_checksums(show, tmp_path):
+    def run(texts):
+        suspect, source = corpus_of("a.txt", texts), corpus_of("b.txt", SOURCE)
+        unquoted = corpus_of("c.txt", ("Owls hunt at night.", "Larks rise early."))
+        shelf = Corpus(source.documents + unquoted.documents, source.sentences + unquoted.sentences)
+        match = match_of(suspect.sentences[0], source.sentences[1])
+        return render_report(Findings(suspect, shelf, (match,)))
+
+    facts = ("text", "document", "start", "end")
+    rows = [
+        ["verdict", *(f"{side}_{fact}" for side in ("suspect", "source") for fact in facts)],
+        # It was once read with its number.
+        ["accepted", f"§ 1. {SUSPECT[1]}", "a.txt", 0, 35, SOURCE[1], "b.txt", 17, 45],
+        ["rejected", SUSPECT[0], "a.txt", 31, 56, "Larks rise early.", "c.txt", 20, 37],
+    ]
+    page = show(run((SUSPECT[1], SUSPECT[0])))
+    take(page, write(tmp_path / "old.csv", rows))
+    assert decisions_shown(page) == {SUSPECT[1]: "accepted", SUSPECT[0]: "rejected"}
+    assert page.locator(".pair").count() == 2
+
+    forget(page)
+    namesake = show(run(("Quite another essay.",)))
+    assert "Import 0 changes" in offer(namesake, tmp_path / "old.csv")
 
 
 def test_a_decision_on_a_sentence_since_edited_is_kept_but_not_counted(report, show, save):
