@@ -53,7 +53,8 @@ class Location:
         return f"lines {self.line}–{self.last_line}" if self.last_line else f"line {self.line}"
 
     def __str__(self) -> str:
-        return ", ".join(filter(None, (self.chapter, self.page and f"p. {self.page}", self.lines)))
+        pages = self.page and f"{'pp.' if '–' in self.page else 'p.'} {self.page}"
+        return ", ".join(filter(None, (self.chapter, pages, self.lines)))
 
 
 @dataclass(frozen=True)

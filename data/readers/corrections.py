@@ -139,6 +139,8 @@ def _place(
             raise row.error(f"{cell!r} is not in {document.name}")
         return None
     start, end = found[0]
+    while text[start : start + 1].isspace():  # A blank line stands for the text under it.
+        start += 1
     while start and not text[start - 1].isalnum() and not text[start - 1].isspace():
         start -= 1
     return start, end

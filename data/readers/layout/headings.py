@@ -150,7 +150,7 @@ def _mark_heading_lines(block: Block, capitals_tell: bool, guess_titles: bool) -
             continue
         division = terms.division(line.text)
         short = len(line.text) < 0.8 * width or (division and not division.rest.strip(". "))
-        short = short or _opens_scene(line.text) or (division and before and before.kind)
+        short = short or _opens_scene(line.text) or bool(division and before and before.kind)
         titled = guess_titles and len(after) > max(_WRAPPED, 1.6 * len(line.text))
         if ((short or capitals) and _reads_as_heading(line.text, capitals_tell)) or (
             titled and _is_bare_title(line.text) and not _is_verse(block)

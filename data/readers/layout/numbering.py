@@ -292,10 +292,8 @@ def _divided_by_verses(
         end = _closing(match.end(), [following.start() if following else len(text)], headings)
         path = regions.label_at(chapters, match.start()) or ""
         holder = terms.division(path.rpartition(", ")[2])
-        chapter = (
-            None if holder and holder.number == int(match[1]) and holder.rank > 1 else match[1]
-        )
-        names = (path, chapter and f"Chapter {int(chapter)}", f"Verse {int(match[2])}")
+        headed = holder and holder.number == int(match[1]) and holder.rank > 1
+        names = (path, "" if headed else f"Chapter {int(match[1])}", f"Verse {int(match[2])}")
         steps.append(Region(match.start(), end, ", ".join(filter(None, names))))
     labels = [Region(*match.span(), regions.NUMBERING) for match in verses]
     return regions.overlay(chapters, steps), labels

@@ -27,6 +27,7 @@ _NOT_NAMES = re.compile(
     r"|ex(?:it|eunt)\b.*|song|(?:dramatis )?person(?:s|ae|æ|nages)\b.*|prop"
 )
 _SHARE_OF_PARAGRAPHS = 0.3
+_LONGEST_USUAL_SPEECH = 3000
 
 
 def speaker_labels(lines: Sequence[Line]) -> list[Region]:
@@ -127,16 +128,16 @@ def _is_speaker(label: re.Match[str], count: int, alone: bool, dialogue: bool) -
 def find_speeches(text: str, omitted: Sequence[Region]) -> tuple[list[Region], list[Region]]:
     """Return the speeches, labelled by speaker, and the stretches that are all dialogue."""
     edges = [r for r in omitted if r.label in (SPEAKER, regions.HEADING, regions.BOILERPLATE)]
+    several = len({text[edge.start : edge.end] for edge in edges if edge.label == SPEAKER}) > 1
     speeches: list[Region] = []
     scenes: list[Region] = []
     for start, labels, end in _scenes(edges, len(text)):
-        paragraphs = text.count("\n\n", labels[0].start, end)
-        if len(labels) >= 0.2 * paragraphs:
+        if several and len(labels) * _LONGEST_USUAL_SPEECH >= end - labels[0].start:
             scenes.append(Region(start, end, SPEAKER))
         for label, stop in zip(labels, [*(r.start for r in labels[1:]), end], strict=True):
             if not scenes or scenes[-1].start != start:
                 # A stray label in a prose work speaks for its own paragraph only.
-                if text.startswith("\n\n", label.end):
+                if several and text.startswith("\n\n", label.end):
                     continue
                 stop = min(stop, text.find("\n\n", label.end + 3) % (len(text) + 1))
             speeches.append(Region(label.start, stop, _name(text[label.start : label.end])))

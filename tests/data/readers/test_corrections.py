@@ -50,6 +50,7 @@ def test_a_pattern_that_is_none_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("table", "expected"),
     [
+        ("from,chapter\n6,Coda", ["Chapter I, § 1", "Chapter I, § 2", "Coda, § 3"]),
         ("from,chapter\n1,Proem", ["Proem, § 1", "Proem, § 2", "Chapter II, § 3"]),
         (
             'from;chapter\nthe horses;"Chapter I, § 9"',
