@@ -54,6 +54,8 @@ def _unused(options: ReadOptions) -> Iterator[str]:
     given = {
         "--no-split": not options.split,
         "--keep-all": options.keep_all,
+        "--heading": options.headings,
+        "--divisions": options.divisions,
         "--encoding": options.encoding,
         "--text-column": options.text_column,
     }
