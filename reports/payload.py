@@ -12,7 +12,7 @@ from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports.breakdown import describe_terms
 from quasiphrase.reports.citations import Names, cautions, heading, title_of
 from quasiphrase.reports.evidence import Numbering, pack_analysis, pack_evidence
-from quasiphrase.reports.selection import Budget, Selection, Side
+from quasiphrase.reports.selection import Budget, Quoted, Selection
 
 SCORE_PLACES = 8
 """Scores and the bounds that they are compared with must be rounded alike."""
@@ -70,7 +70,12 @@ class _Packer:
     """Numbers the documents, sentences and recurring strings of one page."""
 
     def __init__(
-        self, findings: Findings, names: Names, suspect: Side, source: Side, held: Sequence[Pair]
+        self,
+        findings: Findings,
+        names: Names,
+        suspect: Quoted,
+        source: Quoted,
+        held: Sequence[Pair],
     ) -> None:
         self.strings: Numbering[str] = Numbering({"": 0})
         self.analyses: tuple[dict[str, str], dict[str, str]] = ({}, {})
@@ -124,7 +129,7 @@ class _Packer:
     def _ends(self, match: Pair) -> tuple[int, int]:
         return self._number(0, match.suspect), self._number(1, match.source)
 
-    def _side(self, corpus: Corpus, side: Side) -> dict[str, Any]:
+    def _side(self, corpus: Corpus, side: Quoted) -> dict[str, Any]:
         chosen = [place for place in side.known if place in side.chosen]
         self._numbers.append({place: number for number, place in enumerate(chosen)})
         quoted = {name for name, _ in chosen}
@@ -175,7 +180,7 @@ class _Packer:
         return [name, length, document.language, *(self.strings[fact or ""] for fact in facts)]
 
 
-def _spans(side: Side, documents: Numbering[str]) -> list[list[int]]:
+def _spans(side: Quoted, documents: Numbering[str]) -> list[list[int]]:
     """Give the gap before each sentence left out, and its length, for each document.
 
     They hold no word, yet let the page know its files in decisions that have no checksum.

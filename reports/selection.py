@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from quasiphrase.data.document import Sentence
@@ -29,9 +29,11 @@ class Budget:
     """A long run can spare the time to explain more: this share of all its pairs."""
     weak_text_share: float = 0.1
     """The share of a source's sentences that may be quoted for pairs that do not stand out."""
+    leads: int = 20
+    """The best matches that are listed, as mere leads, when none stands out."""
 
 
-class Side:
+class Quoted:
     """The sentences of one side of a run, and the choice of those that the page holds."""
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
@@ -62,9 +64,9 @@ class Selection:
 
     def __init__(self, findings: Findings, budget: Budget, whole_texts: bool = False) -> None:
         matches = findings.matches
-        self.suspect = Side(chain(findings.suspect.sentences, (each.suspect for each in matches)))
+        self.suspect = Quoted(chain(findings.suspect.sentences, (each.suspect for each in matches)))
         matched = (sentence for each in matches for sentence in (each.source, *each.also_at))
-        self.source = Side(chain(findings.source.sentences, matched))
+        self.source = Quoted(chain(findings.source.sentences, matched))
         self.matches: list[Pair] = []
         self._budget = budget
         self._room = budget.text_bytes
@@ -90,8 +92,21 @@ class Selection:
         if whole_texts:
             for match in weak:
                 self._take(match, WEAK_MARGIN)
-        else:
+        elif quoted:
             self._take_a_few(weak, quoted)
+        else:
+            self._take_leads([match for match in weak if match.rank == 1][: budget.leads])
+
+    def _take_leads(self, best: Sequence[Pair]) -> None:
+        """Take the bare sentences, and no more of any source than of one with weak pairs."""
+        taken: Counter[str] = Counter()
+        for match in best:
+            source = match.source.document
+            if taken[source] + 1 <= max(
+                1, self._budget.weak_text_share * self.source.lengths[source]
+            ):
+                taken[source] += 1
+                self._take(replace(match, also_at=()), margin=0)
 
     def _take_a_few(self, weak: Sequence[Pair], sources: set[str]) -> None:
         """Take the best weak pairs, from no documents but those with a pair that stands out."""

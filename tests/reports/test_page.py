@@ -129,8 +129,10 @@ def test_the_page_quotes_only_around_its_pairs_and_nothing_of_other_sources():
     assert "--whole-texts" in page
 
 
-def test_where_nothing_stands_out_nothing_is_quoted():
-    assert not re.search(r"(essay|book|diary)\d", render_report(shelf_run(None)))
+def test_where_nothing_stands_out_only_a_few_leads_are_quoted():
+    page = render_report(shelf_run(None))
+    assert 0 < len(quoted(page, "book")) <= 10 and len(quoted(page, "diary")) <= 10
+    assert len(quoted(page, "essay")) <= len(json.loads(data_of(page))["pairs"]) <= 20
 
 
 def test_whole_texts_are_a_choice_that_the_page_owns_up_to():

@@ -85,7 +85,7 @@ export function chooseSource(name) {
 export function startFilters() {
   const reset = () => {
     filterForm.reset();
-    setBounds({ score: threshold ?? Infinity, wording: 1 });
+    setBounds({ score: threshold ?? 0, wording: 1 });
   };
   for (const side of SIDES) {
     const menu = filterForm.elements[SIDE_NAMES[side]];

@@ -105,9 +105,11 @@ function countLine() {
   const weakest = shown.reduce((least, pair) => (pair.score < least.score ? pair : least), { score: Infinity });
   const weaker = pool.filter((pair) => pair.score < score).length;
   const doubtful = pool.filter((pair) => pair.doubtful).length;
-  const nothing = threshold === null && score > 1 ? "No pair stands out from chance." : "No pair passes the filters.";
+  const count = threshold === null
+    ? `No pair stands out from chance. The ${counted(shown.length, "nearest pair")} below ${shown.length > 1 ? "are only leads" : "is only a lead"}.`
+    : `${counted(shown.length, "pair")}.`;
   return [
-    shown.length ? `${counted(shown.length, "pair")}.` : nothing,
+    shown.length ? count : "No pair passes the filters.",
     weakest.fdr != null ? ` Estimated false-discovery rate down to this score: ${percent(weakest.fdr)}. ` : " ",
     weaker ? html("button", { class: "plain", click: () => setBounds({ score: 0 }) }, `Show ${grouped(weaker)} weaker`) : "",
     withheld && (!weaker || score < threshold) ? html("a", { href: "#left-out" }, `${counted(withheld, "weaker pair")} left out of this page`) : "",

@@ -2,6 +2,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from scoring import score_analyses
 
 from quasiphrase.data.analysis import Parse, Utterance
 from quasiphrase.errors import InputError, QuasiphraseError
@@ -58,7 +59,7 @@ def test_a_sentence_without_a_graph_is_still_scored(analyse, run):
     text = "print this article Harvests halved last summer growers warn 7"
     unparsed = replace(analyse(text), parse=run(stub(None), text)[0])
     sources = ["Growers warn that harvests fell by half last summer.", "The choir sang badly."]
-    alike, unlike = Scorer().compare([(unparsed, analyse(source)) for source in sources])
+    alike, unlike = score_analyses(Scorer(), [(unparsed, analyse(source)) for source in sources])
     assert alike.signals["smatch"] is None
     assert alike.score > unlike.score
 

@@ -103,17 +103,16 @@ def test_several_sources_are_ranked_with_their_editions_and_cautions(show):
     assert listed(page) == []
 
 
-def test_when_nothing_stands_out_the_list_starts_empty(show):
+def test_when_nothing_stands_out_the_list_shows_leads(show):
     findings = sample_findings()
     verdict = replace(findings.sources[0], related=False)
     chance = replace(findings.chance, threshold=None)
     nothing = replace(findings, sources=(verdict,), chance=chance, passages=())
-    assert "7 weaker pairs left out" in show(render_report(nothing)).locator("#count").inner_text()
+    count = show(render_report(nothing)).locator("#count").inner_text()
+    assert "1 nearest pair below is only a lead" in count and "6 weaker pairs left out" in count
     page = show(render_report(nothing, whole_texts=True))
     assert page.locator(".verdict").inner_text() == "Nothing found"
-    assert listed(page) == []
-    page.keyboard.press("a")
-    page.get_by_role("button", name="Show 6 weaker").click()
+    assert "are only leads" in page.locator("#count").inner_text()
     assert len(listed(page)) == 6
 
     page = show(render_report(Findings(findings.suspect, findings.source, ())))
