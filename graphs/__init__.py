@@ -9,46 +9,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from quasiphrase.graphs.aspects import breakdown
-    from quasiphrase.graphs.dependency import dependency_graph
-    from quasiphrase.graphs.graph import Graph
-    from quasiphrase.graphs.interchange import from_networkx, to_networkx
-    from quasiphrase.graphs.learned import Learned
-    from quasiphrase.graphs.metric import GraphMatch, Metric
-    from quasiphrase.graphs.penman_io import decode, encode, read_graphs
-    from quasiphrase.graphs.prepared import PreparedGraph
-    from quasiphrase.graphs.reification import dereify, reify
-    from quasiphrase.graphs.smatch import S2match, SharedSubgraph, Smatch
-    from quasiphrase.graphs.totals import total
-    from quasiphrase.graphs.tree_kernel import TreeKernel
-    from quasiphrase.graphs.triples import normalise
-    from quasiphrase.graphs.wl import WL
-    from quasiphrase.graphs.wwlk import WWLK
-
-__all__ = [
-    "WL",
-    "WWLK",
-    "Graph",
-    "GraphMatch",
-    "Learned",
-    "Metric",
-    "PreparedGraph",
-    "S2match",
-    "SharedSubgraph",
-    "Smatch",
-    "TreeKernel",
-    "breakdown",
-    "decode",
-    "dependency_graph",
-    "dereify",
-    "encode",
-    "from_networkx",
-    "normalise",
-    "read_graphs",
-    "reify",
-    "to_networkx",
-    "total",
-]
+    from quasiphrase.graphs.aspects import breakdown as breakdown
+    from quasiphrase.graphs.dependency import dependency_graph as dependency_graph
+    from quasiphrase.graphs.graph import Graph as Graph
+    from quasiphrase.graphs.interchange import from_networkx as from_networkx
+    from quasiphrase.graphs.interchange import to_networkx as to_networkx
+    from quasiphrase.graphs.learned import Learned as Learned
+    from quasiphrase.graphs.metric import GraphMatch as GraphMatch
+    from quasiphrase.graphs.metric import Metric as Metric
+    from quasiphrase.graphs.penman_io import decode as decode
+    from quasiphrase.graphs.penman_io import encode as encode
+    from quasiphrase.graphs.penman_io import read_graphs as read_graphs
+    from quasiphrase.graphs.prepared import PreparedGraph as PreparedGraph
+    from quasiphrase.graphs.reification import dereify as dereify
+    from quasiphrase.graphs.reification import reify as reify
+    from quasiphrase.graphs.smatch import S2match as S2match
+    from quasiphrase.graphs.smatch import SharedSubgraph as SharedSubgraph
+    from quasiphrase.graphs.smatch import Smatch as Smatch
+    from quasiphrase.graphs.totals import total as total
+    from quasiphrase.graphs.tree_kernel import TreeKernel as TreeKernel
+    from quasiphrase.graphs.triples import normalise as normalise
+    from quasiphrase.graphs.wl import WL as WL
+    from quasiphrase.graphs.wwlk import WWLK as WWLK
 
 # Names are imported on first use, so that reading a graph does not wait for numba.
 _MODULES = {
@@ -68,6 +50,7 @@ _MODULES = {
     "wl": ("WL",),
     "wwlk": ("WWLK",),
 }
+__all__ = [name for names in _MODULES.values() for name in names]
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,7 @@
 """Soft word alignment: every key word looks for its nearest counterpart in the other sentence."""
 
 from itertools import groupby
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from quasiphrase.data.model import WordCosines
 from quasiphrase.hybrid.core.batch import Batch
 from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.core.signal import Measure
 from quasiphrase.hybrid.signals import cosine
 from quasiphrase.hybrid.signals.signal import Signal
 
@@ -75,88 +77,61 @@ def _excess(batch: Batch) -> NDArray[np.float64]:
     return batch.shared(_align)[5] * nearness
 
 
+def _signal(name: str, label: str, description: str, measure: Measure, trend: int = 1) -> Signal:
+    kind: Final = "distributional", "Meaning"
+    return Signal(name, *kind, label, description, measure, trend, cheap=True, channels=("topic",))
+
+
 SIGNALS = (
-    Signal(
+    _signal(
         "alignment",
-        "distributional",
-        "Meaning",
         "Word-by-word likeness",
         "How near each word is to its best counterpart, on the side that is worse covered.",
         lambda batch: batch.shared(_align)[:2].min(axis=0),
-        cheap=True,
-        channels=("topic",),
     ),
-    Signal(
+    _signal(
         "suspect_coverage",
-        "distributional",
-        "Meaning",
         "Suspect sentence covered",
         "How well the source accounts for the suspect sentence's words.",
         lambda batch: batch.shared(_align)[0],
-        cheap=True,
-        channels=("topic",),
     ),
-    Signal(
+    _signal(
         "source_coverage",
-        "distributional",
-        "Meaning",
         "Source sentence covered",
         "How well the suspect sentence accounts for the source's words.",
         lambda batch: batch.shared(_align)[1],
-        cheap=True,
-        channels=("topic",),
     ),
-    Signal(
+    _signal(
         "matched",
-        "distributional",
-        "Meaning",
         "Amount in common",
         "The summed rarity of the words that have a counterpart.",
         lambda batch: batch.shared(_align)[2],
-        cheap=True,
-        channels=("topic",),
     ),
-    Signal(
+    _signal(
         "unmatched",
-        "distributional",
-        "Meaning",
         "Amount that differs",
         "The summed rarity of the words without a counterpart, on the side that has fewer.",
         lambda batch: batch.shared(_align)[3],
         trend=-1,
-        cheap=True,
-        channels=("topic",),
     ),
-    Signal(
+    _signal(
         "surplus",
-        "distributional",
-        "Meaning",
         "Amount added",
         "The summed rarity of the words without a counterpart, on the side that has more.",
         lambda batch: batch.shared(_align)[5],
         trend=-1,
-        cheap=True,
-        channels=("topic",),
     ),
-    Signal(
+    _signal(
         "excess",
-        "distributional",
-        "Meaning",
         "Added to a close match",
         "The amount added, as far as the sentence vectors are near and so overlook it.",
         _excess,
         trend=-1,
-        cheap=True,
-        channels=("topic",),
     ),
-    Signal(
+    _signal(
         "stretch",
-        "distributional",
-        "Meaning",
         "Closest stretch",
         "The most likeness within any six key words in a row, as when one phrase is borrowed.",
         lambda batch: batch.shared(_align)[4],
-        cheap=True,
-        channels=("topic",),
     ),
 )

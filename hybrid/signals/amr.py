@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from quasiphrase import graphs
 from quasiphrase.hybrid.core.batch import Batch, Row
 from quasiphrase.hybrid.core.profile import Profile, Structure
+from quasiphrase.hybrid.core.signal import Family, Measure
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.hybrid.signals.structures import Matches, by_vector, match_all, scores
 
@@ -68,67 +69,56 @@ def _graph_weight(side: Profile) -> float:
     return sum(weights) + RELATION_WEIGHT * relations
 
 
+def _signal(name: str, family: Family, label: str, description: str, measure: Measure) -> Signal:
+    channels = ("topic", "fragments") if family == "mixed" else ("fragments",)
+    return Signal(
+        name, family, "Structure", label, description, measure, reads_amr=True, channels=channels
+    )
+
+
 SIGNALS = (
-    Signal(
+    _signal(
         "smatch",
         "symbolic",
-        "Structure",
         "Same meaning graph",
         "Smatch: the share of the two AMR graphs' triples that match.",
         lambda batch: scores(batch.shared(exact_matches)),
-        reads_amr=True,
-        channels=("fragments",),
     ),
-    Signal(
+    _signal(
         "kernel",
         "symbolic",
-        "Structure",
         "Same graph neighbourhoods",
         "The Weisfeiler-Leman kernel on the two AMR graphs.",
         lambda batch: scores(match_all(graphs.WL(), batch, _amr, None)),
-        reads_amr=True,
-        channels=("fragments",),
     ),
-    Signal(
+    _signal(
         "s2match",
         "mixed",
-        "Structure",
         "Similar meaning graph",
         "Smatch with partial credit for concepts whose words are near in meaning.",
         lambda batch: scores(batch.shared(graded_matches)),
-        reads_amr=True,
-        channels=("topic", "fragments"),
     ),
-    Signal(
+    _signal(
         "subgraph",
         "mixed",
-        "Structure",
         "One graph inside the other",
         "How much of the smaller AMR graph is found in the larger.",
         lambda batch: [
             max(m.precision, m.recall) if m else None for m in batch.shared(graded_matches)
         ],
-        reads_amr=True,
-        channels=("topic", "fragments"),
     ),
-    Signal(
+    _signal(
         "relations",
         "mixed",
-        "Structure",
         "Shared relations",
         "The summed rarity of the AMR relations in which both concepts and the role carry over.",
         lambda batch: batch.shared(_carried_over)[0],
-        reads_amr=True,
-        channels=("topic", "fragments"),
     ),
-    Signal(
+    _signal(
         "propositions",
         "mixed",
-        "Structure",
         "Concepts and roles kept",
         "The share of the AMR graphs that carries over, with rare concepts counting most.",
         lambda batch: batch.shared(_carried_over)[1],
-        reads_amr=True,
-        channels=("topic", "fragments"),
     ),
 )

@@ -67,9 +67,10 @@ def fit_cosines(data: StandardData, models: Models) -> Cosines:
     sides = [row.sentence1 for row in rows], [row.sentence2 for row in rows]
     shipped = Bundle.load()
     known, ours = (_cosines(each, *sides) for each in (Models(bundle=shipped), models))
-    scales: list[Any] = [
-        type(scale)(*np.interp(scale, np.sort(old), np.sort(new)).round(3).tolist())
-        for scale, old, new in zip(shipped.cosines, known, ours, strict=True)
+    theirs: Sequence[Any] = shipped.cosines
+    scales = [
+        scale._make(np.interp(scale, np.sort(old), np.sort(new)).round(3).tolist())
+        for scale, old, new in zip(theirs, known, ours, strict=True)
     ]
     return Cosines(*scales)
 

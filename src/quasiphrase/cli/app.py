@@ -3,11 +3,14 @@
 import atexit
 import gc
 import importlib
+import inspect
 import io
 import os
 import pkgutil
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from typing import Annotated, Any
 
 import typer
 
@@ -44,8 +47,37 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_root)
     for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+        names = vars(importlib.import_module(f"{commands.__name__}.{module.name}"))
+        if "GROUP" in names:
+            app.add_typer(group := typer.Typer(rich_markup_mode=None), name=module.name)
+            for name, command in names["GROUP"].items():
+                add = group.command(name) if name else group.callback(invoke_without_command=True)
+                add(command)
+        else:
+            app.command()(_with_shared_options(names[module.name]))
     return app
+
+
+def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show the fields of each argument that is a dataclass as options, and pass them in it."""
+    own = inspect.signature(command).parameters
+    kinds = {name: p.annotation for name, p in own.items() if _is_group(p.annotation)}
+    shared = {name: inspect.signature(kind).parameters for name, kind in kinds.items()}
+
+    def run(**given: Any) -> None:
+        for name, fields in shared.items():
+            given[name] = kinds[name](**{field: given.pop(field) for field in fields})
+        command(**given)
+
+    shown = [p for name, p in own.items() if name not in shared]
+    shown += [p for fields in reversed(shared.values()) for p in fields.values()]
+    vars(run).update(__signature__=inspect.Signature(shown))
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    return run
+
+
+def _is_group(annotation: object) -> bool:
+    return isinstance(annotation, type) and is_dataclass(annotation)
 
 
 def main() -> None:

@@ -1,7 +1,8 @@
 """The options that every command which reads texts shares."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -27,36 +28,57 @@ StartOption = Annotated[
 EndOption = Annotated[
     str | None, typer.Option("--end", metavar="WORDS", help="Read up to these closing words.")
 ]
-MetadataOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--metadata", metavar="TABLE", help="A table with columns document, author, title, date."
-    ),
-]
 VariantsOption = Annotated[
     Path | None,
     typer.Option(
         "--variants", metavar="TABLE", help="Spellings to match as others: columns variant, modern."
     ),
 ]
-TextColumnOption = Annotated[
-    str | None,
-    typer.Option("--text-column", metavar="NAME", help="The column or JSON field with the text."),
-]
-KeepAllOption = Annotated[
-    bool, typer.Option("--keep-all", help="Match headings, contents and boilerplate too.")
-]
-HeadingOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--heading",
-        metavar="PATTERN",
-        help="A regular expression for the lines that open divisions. Repeat it, outermost first.",
-    ),
-]
-DivisionsOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--divisions", metavar="TABLE", help="Corrections to the outline: columns from, chapter."
-    ),
-]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the texts are read."""
+
+    language: LanguageOption = None
+    encoding: EncodingOption = None
+    no_split: NoSplitOption = False
+    metadata: Annotated[
+        Path | None,
+        typer.Option(
+            "--metadata",
+            metavar="TABLE",
+            help="A table with columns document, author, title, date.",
+        ),
+    ] = None
+    text_column: Annotated[
+        str | None,
+        typer.Option(
+            "--text-column", metavar="NAME", help="The column or JSON field with the text."
+        ),
+    ] = None
+    keep_all: Annotated[
+        bool, typer.Option("--keep-all", help="Match headings, contents and boilerplate too.")
+    ] = False
+    variants: VariantsOption = None
+    heading: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--heading",
+            metavar="PATTERN",
+            help="A regular expression for lines that open divisions. Repeat, outermost first.",
+        ),
+    ] = None
+    divisions: Annotated[
+        Path | None,
+        typer.Option(
+            "--divisions",
+            metavar="TABLE",
+            help="Corrections to the outline: columns from, chapter.",
+        ),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """Return them as `find` and `ReadOptions` take them."""
+        same = {k: v for k, v in vars(self).items() if k not in ("no_split", "heading")}
+        return same | {"split": not self.no_split, "headings": tuple(self.heading or ())}

@@ -1,1 +1,1 @@
-"""One module a command, each with a `register(app)` function."""
+"""One module a command: a function of the module's name, or a `GROUP` of subcommands."""

@@ -4,49 +4,43 @@ from typing import Annotated
 
 import typer
 
-from quasiphrase.cli import analysis, study
-
-Task = Annotated[
-    str | None,
-    typer.Option(
-        "--task",
-        metavar="TASK",
-        help="correlation, retrieval, identification or classification. "
-        "Default: retrieval, or else the first that the data allows.",
-    ),
-]
-Groups = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--group",
-        metavar="NAME=LIST",
-        help="Signals to try together, as only:NAME and without:NAME. May be repeated.",
-    ),
-]
-Columns = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--column", metavar="HEADER", help="A column of your own scores, as one more signal."
-    ),
-]
-Variants = Annotated[
-    list[str] | None,
-    typer.Option("--variants", metavar="LIST", help="Run only these, beside all."),
-]
-Metric = Annotated[
-    str | None,
-    typer.Option("--metric", metavar="NAME", help="What retrieval tests. Default: hit@10."),
-]
+from quasiphrase.cli import study
 
 
 def ablate(
     shared: study.Shared,
     dataset: study.Dataset,
-    task: Task = None,
-    group: Groups = None,
-    column: Columns = None,
-    variants: Variants = None,
-    metric: Metric = None,
+    task: Annotated[
+        str | None,
+        typer.Option(
+            "--task",
+            metavar="TASK",
+            help="correlation, retrieval, identification or classification. "
+            "Default: retrieval, or else the first that the data allows.",
+        ),
+    ] = None,
+    group: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--group",
+            metavar="NAME=LIST",
+            help="Signals to try together, as only:NAME and without:NAME. May be repeated.",
+        ),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column", metavar="HEADER", help="A column of your own scores, as one more signal."
+        ),
+    ] = None,
+    variants: Annotated[
+        list[str] | None,
+        typer.Option("--variants", metavar="LIST", help="Run only these, beside all."),
+    ] = None,
+    metric: Annotated[
+        str | None,
+        typer.Option("--metric", metavar="NAME", help="What retrieval tests. Default: hit@10."),
+    ] = None,
     as_json: study.Json = False,
     output: study.Folder = None,
     split: study.Split = "test",
@@ -63,8 +57,3 @@ def ablate(
     bench = shared.bench(dataset, split, column or (), task == "retrieval")
     result = ablation.ablate(bench, task, groups, study.listed(variants), metric)
     study.present(result, as_json, output, inputs)
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command."""
-    app.command()(analysis.with_shared_options(ablate))

@@ -47,8 +47,3 @@ def align(
         for pair, spans in zip(listed, found, strict=True):
             pan.write_detections(staging, pair, spans)
     print(f"Pairs: {len(listed):,}. Passages: {sum(map(len, found)):,}. Written to {output}")
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command to *app*."""
-    app.command()(analysis.with_shared_options(align))

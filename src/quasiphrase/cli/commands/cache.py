@@ -42,10 +42,4 @@ def _default(context: typer.Context) -> None:
         show()
 
 
-def register(app: typer.Typer) -> None:
-    """Add the command and its subcommands."""
-    group = typer.Typer(rich_markup_mode=None)
-    group.callback(invoke_without_command=True)(_default)
-    for command in (show, clear, limit):
-        group.command()(command)
-    app.add_typer(group, name="cache")
+GROUP = {None: _default, "show": show, "clear": clear, "limit": limit}

@@ -48,8 +48,3 @@ def compare(
         print(json_line(pair.to_dict()))
     else:
         console().print(pair_view(pair))
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command to *app*."""
-    app.command()(analysis.with_shared_options(compare))

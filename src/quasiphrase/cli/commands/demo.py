@@ -25,8 +25,3 @@ def demo(
     folder = OutputFolder(output, "demo")
     folder.check([suspect, source])
     summary.show(folder.write(api.find(suspect, source)), output, open_report)
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command to *app*."""
-    app.command()(demo)

@@ -5,57 +5,52 @@ from typing import Annotated
 
 import typer
 
-from quasiphrase.cli import analysis, ranking, study
-
-Systems = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--systems",
-        metavar="LIST",
-        help="Default: hybrid,cosine,bm25. Also amr, rrf, signals or one signal, encoder, sbert, "
-        "distiluse, labse, sentence:MODEL, bert, mbert, xlm-r, camembert, contextual:MODEL, "
-        "word2vec, fasttext or numberbatch with [-mean|-tfidf|-idf|-sif|-all][:FILE], "
-        "skip-thought, skip-thought-untrained, souza-sanches, use:FOLDER, vectors:FILE, "
-        "python:FILE.py:FUNCTION, column:HEADER and hybrid:RANKER.",
-    ),
-]
-Tasks = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--task",
-        metavar="TASK",
-        help="correlation, retrieval, identification, classification or statistics. "
-        "Default: all that the data allows.",
-    ),
-]
-TrainText = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--train-text",
-        metavar="PATH",
-        exists=True,
-        help="Running text on which to train word vectors and Skip-Thought. May be repeated.",
-    ),
-]
-Negatives = Annotated[
-    int,
-    typer.Option(
-        "--negatives", min=1, metavar="N", help="How many other pairs identification draws."
-    ),
-]
+from quasiphrase.cli import ranking, study
 
 
 def evaluate(
     shared: study.Shared,
     dataset: study.Dataset,
-    systems: Systems = None,
-    task: Tasks = None,
+    systems: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--systems",
+            metavar="LIST",
+            help="Default: hybrid,cosine,bm25. Also amr, rrf, signals, a signal, encoder, sbert, "
+            "distiluse, labse, sentence:MODEL, bert, mbert, xlm-r, camembert, contextual:MODEL, "
+            "word2vec, fasttext or numberbatch with [-mean|-tfidf|-idf|-sif|-all][:FILE], "
+            "skip-thought, skip-thought-untrained, souza-sanches, use:FOLDER, vectors:FILE, "
+            "python:FILE.py:FUNCTION, column:HEADER and hybrid:RANKER.",
+        ),
+    ] = None,
+    task: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--task",
+            metavar="TASK",
+            help="correlation, retrieval, identification, classification or statistics. "
+            "Default: all that the data allows.",
+        ),
+    ] = None,
     as_json: study.Json = False,
     output: study.Folder = None,
     split: study.Split = "test",
     ranker: ranking.Ranker = None,
-    train_text: TrainText = None,
-    negatives: Negatives = 100_000,
+    train_text: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--train-text",
+            metavar="PATH",
+            exists=True,
+            help="Running text on which to train word vectors and Skip-Thought. May be repeated.",
+        ),
+    ] = None,
+    negatives: Annotated[
+        int,
+        typer.Option(
+            "--negatives", min=1, metavar="N", help="How many other pairs identification draws."
+        ),
+    ] = 100_000,
 ) -> None:
     """Measure the ranker and baselines on graded pairs or annotated texts."""
     from quasiphrase.hybrid.study import evaluation
@@ -78,8 +73,3 @@ def evaluate(
         negatives=negatives,
     )
     study.present(evaluation.evaluate(bench, names, tasks, bool(output)), as_json, output, inputs)
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command."""
-    app.command()(analysis.with_shared_options(evaluate))

@@ -11,6 +11,7 @@ from quasiphrase.cli import analysis, reading
 
 def index(
     models: analysis.Models,
+    read: reading.Reading,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The index's folder.")
     ],
@@ -29,17 +30,8 @@ def index(
         bool, typer.Option("--refresh", help="Analyse again what older models analysed.")
     ] = False,
     listing: Annotated[bool, typer.Option("--list", help="List the indexed files.")] = False,
-    language: reading.LanguageOption = None,
-    encoding: reading.EncodingOption = None,
-    no_split: reading.NoSplitOption = False,
     start: reading.StartOption = None,
     end: reading.EndOption = None,
-    metadata: reading.MetadataOption = None,
-    variants: reading.VariantsOption = None,
-    text_column: reading.TextColumnOption = None,
-    keep_all: reading.KeepAllOption = False,
-    heading: reading.HeadingOption = None,
-    divisions: reading.DivisionsOption = None,
 ) -> None:
     """Build or extend a collection that `find` can search."""
     from quasiphrase.data.progress import warn
@@ -48,19 +40,7 @@ def index(
 
     changing = bool(sources or remove or prune or refresh)
     if changing:
-        options = ReadOptions(
-            language=language,
-            encoding=encoding,
-            split=not no_split,
-            start=start,
-            end=end,
-            metadata=metadata,
-            variants=variants,
-            text_column=text_column,
-            keep_all=keep_all,
-            headings=tuple(heading or ()),
-            divisions=divisions,
-        )
+        options = ReadOptions(start=start, end=end, **read.keywords())
         request = Request(sources or (), options, remove or (), prune, refresh)
         analyser = models.matcher().analyser
         changes = update_index(output, request, analyser)
@@ -96,8 +76,3 @@ def _print_contents(folder: Path, each_file: bool) -> None:
         f"{manifest.sentences:,} sentence{'s' * (manifest.sentences != 1)}, "
         f"{format_size(folder_size(folder))}{'' if manifest.complete else ' (unfinished)'}"
     )
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command."""
-    app.command()(analysis.with_shared_options(index))

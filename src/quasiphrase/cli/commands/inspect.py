@@ -10,6 +10,7 @@ from quasiphrase.cli import reading
 
 
 def inspect(
+    read: reading.Reading,
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders.")],
     samples: Annotated[
         int, typer.Option("--samples", min=0, help="Sentences shown for each file.")
@@ -21,35 +22,14 @@ def inspect(
         bool, typer.Option("--outline", help="Show the divisions that places are cited by.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a file.")] = False,
-    language: reading.LanguageOption = None,
-    encoding: reading.EncodingOption = None,
-    no_split: reading.NoSplitOption = False,
     start: reading.StartOption = None,
     end: reading.EndOption = None,
-    metadata: reading.MetadataOption = None,
-    text_column: reading.TextColumnOption = None,
-    keep_all: reading.KeepAllOption = False,
-    variants: reading.VariantsOption = None,
-    heading: reading.HeadingOption = None,
-    divisions: reading.DivisionsOption = None,
 ) -> None:
     """Preview what is read: language, encoding, counts, what is left out, and sample sentences."""
     from quasiphrase.parsers.sentences.corpus import ReadOptions, iter_corpus
     from quasiphrase.reports.preview import outline, outline_text, preview, preview_text
 
-    options = ReadOptions(
-        language=language,
-        encoding=encoding,
-        split=not no_split,
-        start=start,
-        end=end,
-        metadata=metadata,
-        text_column=text_column,
-        keep_all=keep_all,
-        variants=variants,
-        headings=tuple(heading or ()),
-        divisions=divisions,
-    )
+    options = ReadOptions(start=start, end=end, **read.keywords())
     for corpus in iter_corpus(files, options):
         if corpus.documents and show_outline and not as_json:
             print(outline_text(corpus, everything))
@@ -59,8 +39,3 @@ def inspect(
             print(json.dumps(found, ensure_ascii=False) if as_json else preview_text(found))
         for warning in corpus.warnings:
             print(f"warning: {warning}", file=sys.stderr)
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command."""
-    app.command()(inspect)

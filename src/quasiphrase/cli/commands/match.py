@@ -92,8 +92,3 @@ def match(
     else:
         lines = [f"{m.score:.6f}" for m in matches]
     print("\n".join(lines))
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command to *app*."""
-    app.command()(match)

@@ -25,6 +25,7 @@ class Format(StrEnum):
 
 def parse(
     models: analysis.Models,
+    read: reading.Reading,
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files or folders.")],
     form: Annotated[
         Format,
@@ -38,25 +39,19 @@ def parse(
         bool,
         typer.Option("--dataset", help="FILE is what score or evaluate reads, such as pairs."),
     ] = False,
-    no_split: reading.NoSplitOption = False,
-    language: reading.LanguageOption = None,
-    encoding: reading.EncodingOption = None,
     start: reading.StartOption = None,
     end: reading.EndOption = None,
-    text_column: reading.TextColumnOption = None,
-    keep_all: reading.KeepAllOption = False,
 ) -> None:
     """Print the AMR graph or the dependency tree of each sentence."""
     from quasiphrase.data.progress import warn
     from quasiphrase.parsers.analysis.export import dataset_sentences, is_pair_table
     from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 
-    if dataset or (not text_column and all(is_pair_table(file, encoding) for file in files)):
+    language, encoding = read.language, read.encoding
+    if dataset or (not read.text_column and all(is_pair_table(file, encoding) for file in files)):
         sentences = [one for file in files for one in dataset_sentences(file, language, encoding)]
     else:
-        options = ReadOptions(
-            language, encoding, not no_split, start, end, text_column=text_column, keep_all=keep_all
-        )
+        options = ReadOptions(start=start, end=end, **read.keywords())
         corpus = read_corpus(files, options)
         for warning in corpus.warnings:
             warn(warning)
@@ -92,8 +87,3 @@ def _print_parses(sentences: list["Sentence"], form: Format, analyser: "Analyser
         counts = Counter(found.parse.status for found in analyses)
         tally = ", ".join(f"{counts[status]:,} {status}" for status in ("ok", "repaired", "failed"))
         typer.echo(f"Parses: {tally}.", err=True)
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command to *app*."""
-    app.command()(analysis.with_shared_options(parse))

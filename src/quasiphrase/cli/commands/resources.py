@@ -99,11 +99,4 @@ def _default(context: typer.Context, as_json: Json = False) -> None:
         show(as_json)
 
 
-def register(app: typer.Typer) -> None:
-    """Add the command and its subcommands."""
-    group = typer.Typer(rich_markup_mode=None)
-    group.callback(invoke_without_command=True)(_default)
-    group.command("list")(show)
-    for command in (download, add, remove):
-        group.command()(command)
-    app.add_typer(group, name="resources")
+GROUP = {None: _default, "list": show, "download": download, "add": add, "remove": remove}

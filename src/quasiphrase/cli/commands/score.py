@@ -54,8 +54,3 @@ def score(
         print(
             json_line({"id": name, **pair.to_dict()}) if as_json else score_line(name, pair, names)
         )
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command to *app*."""
-    app.command()(analysis.with_shared_options(score))

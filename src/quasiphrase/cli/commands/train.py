@@ -6,26 +6,29 @@ from typing import Annotated
 
 import typer
 
-from quasiphrase.cli import analysis, study
-
-Datasets = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="DATASET...",
-        help="Pair tables, BEIR folders or review decisions. Of a folder, the train split is used.",
-    ),
-]
-File = Annotated[
-    Path,
-    typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="The ranker to write."),
-]
-Signals = Annotated[
-    str | None,
-    typer.Option("--signals", metavar="LIST", help="Fit only these signals, separated by commas."),
-]
+from quasiphrase.cli import study
 
 
-def train(shared: study.Shared, datasets: Datasets, output: File, signals: Signals = None) -> None:
+def train(
+    shared: study.Shared,
+    datasets: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="DATASET...",
+            help="Pair tables, BEIR folders or review decisions. A folder gives its train split.",
+        ),
+    ],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="The ranker to write."),
+    ],
+    signals: Annotated[
+        str | None,
+        typer.Option(
+            "--signals", metavar="LIST", help="Fit only these signals, separated by commas."
+        ),
+    ] = None,
+) -> None:
     """Fit a ranker, for the --ranker option of the other commands."""
     from quasiphrase.data.outputs import Output
     from quasiphrase.hybrid.study.own_ranker import train_ranker
@@ -48,8 +51,3 @@ def _tables(folder: Path) -> Iterable[Path]:
     if is_beir(folder):
         return [*folder.glob("corpus.*"), *folder.glob("queries.*"), *folder.glob("qrels/*")]
     return split_files(folder).values()
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command."""
-    app.command()(analysis.with_shared_options(train))

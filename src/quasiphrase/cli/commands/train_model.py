@@ -46,8 +46,3 @@ def train_model(
     parts, tell = [part.lower() for part in study.listed(only)], partial(typer.echo, err=True)
     build_bundle(StandardData(data, draw), output, work, Bundle.load(model), encoder, parts, tell)
     print(f"Wrote {output}. Use it with --model.")
-
-
-def register(app: typer.Typer) -> None:
-    """Add the command to *app*."""
-    app.command("train-model")(train_model)

@@ -9,11 +9,6 @@ from quasiphrase.cli import analysis
 from quasiphrase.errors import ConfigError
 
 
-def register(app: typer.Typer) -> None:
-    """Add the command to *app*."""
-    app.command("train-parser")(train_parser)
-
-
 def train_parser(
     output: Annotated[
         Path, typer.Option("--output", "-o", help="The file to write, ending in .safetensors.")
