@@ -184,7 +184,7 @@ def test_an_equal_id_may_be_the_answer_and_a_missing_one_is_never_found(bench_fo
 @pytest.mark.parametrize("notes", [{"encoder": "other/model"}, {"encoder_id": "weights 0"}])
 def test_a_ranker_for_another_encoder_is_refused(bench_for, table, notes):
     shipped, path = Ranker.load(Bundle.load().ranker), table.with_name("ranker.json")
-    replace(shipped, notes={**shipped.notes, **notes}).save(path)
+    replace(shipped, notes=notes).save(path)
     with pytest.raises(ConfigError, match="was fitted for the encoder"):
         evaluate(bench_for(table, ranker=path), ["hybrid"])
 
