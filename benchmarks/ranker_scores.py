@@ -1,6 +1,8 @@
 """Test a bundle's ranker, and rankers refitted without some of its signals or data.
 
 python benchmarks/ranker_scores.py DATA [--sets stsb-en,themes-fr] [--split dev] [--variants]
+
+A name that is both a pair set and a search means the search if it ends in a slash.
 """
 
 import argparse
@@ -11,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from quasiphrase import Matcher
+from quasiphrase.data.analysis import unit_rows
 from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.search.best import finalists
 from quasiphrase.hybrid.study.metrics.bootstrap import Bootstrap, paired_difference
@@ -18,14 +21,17 @@ from quasiphrase.hybrid.study.metrics.ranking import Ranking, per_query
 from quasiphrase.hybrid.training.material import Material, listed_pairs
 from quasiphrase.hybrid.training.ranker import RankerRecipe
 from quasiphrase.hybrid.training.standard import (
+    OTHER_SETS,
     PAIR_SETS,
     VERSE_SETS,
     StandardData,
-    verse_languages,
+    languages_of,
 )
 
 RANKER = "ranker"
 TOP = 10
+LOOSE = ("themes", "proverbs")
+BASELINES = {"cosine": lambda one: one.vector, "idea": lambda one: unit_rows(one.ideas[:1])[0]}
 
 
 def variants(recipe: RankerRecipe, refitted: bool) -> dict[str, Scorer]:
@@ -36,6 +42,7 @@ def variants(recipe: RankerRecipe, refitted: bool) -> dict[str, Scorer]:
     if refitted:
         found["with ConceptNet"], sets = scorer, recipe.training_sets()
         for name, kept in (
+            ("without idea", [s for s in plain if not s.name.startswith("idea")]),
             ("without AMR", [s for s in plain if not s.reads_amr]),
             ("without symbolic", [s for s in plain if s.family in ("distributional", "surface")]),
         ):
@@ -45,10 +52,10 @@ def variants(recipe: RankerRecipe, refitted: bool) -> dict[str, Scorer]:
 
 
 def cells(draws: Mapping[str, np.ndarray]) -> list[str]:
-    """Return the cosine's and the ranker's figures, then each variant's difference."""
-    found = [f"{draws[name][0]:.3f}" for name in ("cosine", RANKER)]
-    for name in [name for name in draws if name not in ("cosine", RANKER)]:
-        change = paired_difference(draws[name], draws[RANKER])
+    """Return the figures, the ranker's gain over cosine, and each variant's over the ranker."""
+    found = [f"{draws[name][0]:.3f}" for name in (*BASELINES, RANKER)]
+    for name in [name for name in draws if name not in BASELINES]:
+        change = paired_difference(draws[name], draws["cosine" if name == RANKER else RANKER])
         found.append(f"{change.value:+.3f} ({change.low:+.3f}, {change.high:+.3f})")
     return found
 
@@ -59,7 +66,7 @@ def pair_row(
     """Measure one pair set."""
     found = recipe.pairs(name, split)
     bootstrap, labelled = Bootstrap(len(found.targets)), len(set(found.targets)) == 2
-    scores = {"cosine": found.table.column("cosine")}
+    scores = {key: found.table.column(key) for key in BASELINES}
     scores |= {key: s.ranker.logits(found.table.select(s.names)) for key, s in scorers.items()}
     measure = bootstrap.auc if labelled else bootstrap.spearman
     draws = {key: measure(found.targets, values) for key, values in scores.items()}
@@ -69,29 +76,25 @@ def pair_row(
 def search_row(
     recipe: RankerRecipe, scorers: Mapping[str, Scorer], name: str, split: str
 ) -> list[str]:
-    """Measure one retrieval set. Every variant makes its own shortlist and first ranking."""
-    gold, (asking, answering) = recipe.data.verses(name, split), verse_languages(name)
+    """Measure one retrieval set. Every variant orders the finalists of the whole ranker."""
+    gold, (asking, answering) = recipe.data.retrieval(name, split), languages_of(name)
     sides = (
         recipe.text(gold.queries.texts, asking, "query"),
         recipe.text(gold.corpus.texts, answering, "document"),
     )
     texts, queries = Material(recipe.analyser, *sides, whole=True), range(len(gold.queries))
     shortlist = texts.shortlist(recipe.scorer)
-    lists = {
-        key: [own for _, block in finalists(shortlist, scorer, TOP) for own in block]
-        for key, scorer in scorers.items()
-    }
-    pairs = np.unique(np.vstack([listed_pairs(queries, own) for own in lists.values()]), axis=0)
-    table, rows = recipe.measure(texts, pairs), {tuple(p): i for i, p in enumerate(pairs.tolist())}
-    ours, theirs = (np.float32([one.vector for one in side.analyses]) for side in sides)
-    rankings = {"cosine": [Ranking.best(np.arange(len(row)), row, TOP) for row in ours @ theirs.T]}
+    lists = [own for _, block in finalists(shortlist, scorers[RANKER], TOP) for own in block]
+    table = recipe.measure(texts, listed_pairs(queries, lists))
+    rankings = {}
+    for key, vector in BASELINES.items():
+        ours, theirs = (np.float32([vector(one) for one in side.analyses]) for side in sides)
+        rankings[key] = [Ranking.best(np.arange(len(row)), row, TOP) for row in ours @ theirs.T]
     for key, scorer in scorers.items():
         logits = scorer.ranker.logits(table.select(scorer.names))
-        rankings[key] = [
-            Ranking.best(own, logits[[rows[query, source] for source in own]], TOP)
-            for query, own in enumerate(lists[key])
-        ]
-    metric, bootstrap = "hit@10" if name.startswith("themes") else "hit@1", Bootstrap(len(queries))
+        parts = np.split(logits, np.cumsum([len(own) for own in lists[:-1]]))
+        rankings[key] = [Ranking.best(*own, TOP) for own in zip(lists, parts, strict=True)]
+    metric, bootstrap = "hit@10" if name.startswith(LOOSE) else "hit@1", Bootstrap(len(queries))
     draws = {k: bootstrap.mean(per_query(r, gold.answers)[metric]) for k, r in rankings.items()}
     listed = texts.listed(recipe.scorer, queries).tolist()
     answered = {query for query, source in listed if source in gold.answers[query]}
@@ -103,7 +106,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", help="a bundle, in place of the shipped one")
-    parser.add_argument("--sets", default=",".join([*PAIR_SETS, *VERSE_SETS]))
+    searches = [name + "/" * (name in PAIR_SETS) for name in (*OTHER_SETS, *VERSE_SETS)]
+    parser.add_argument("--sets", default=",".join([*PAIR_SETS, *searches]))
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--variants", action="store_true", help="also refit without some signals")
     arguments = parser.parse_args()
@@ -111,10 +115,16 @@ def main() -> None:
         analyser = Matcher(model=arguments.model).analyser
         recipe = RankerRecipe(StandardData(arguments.data), analyser, Path(work))
         scorers = variants(recipe, arguments.variants)
-        print("| Set | Measure | cosine |", " | ".join(scorers), "| answer in the shortlist |")
+        columns = (*BASELINES, RANKER, "gain", *list(scorers)[1:], "answer in the shortlist")
+        print("| Set | Measure |", " | ".join(columns), "|")
         for name in arguments.sets.split(","):
             measure = pair_row if name in PAIR_SETS else search_row
-            print("|", " | ".join(measure(recipe, scorers, name, arguments.split)), "|", flush=True)
+            print(
+                "|",
+                " | ".join(measure(recipe, scorers, name.rstrip("/"), arguments.split)),
+                "|",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ OTHERS = (
     "changes",
     "pan",
     "verdicts",
+    "declarations",
     "report_size",
     "results",
 )

@@ -65,6 +65,9 @@ class Analysis:
     word_vectors: NDArray[np.int8] = field(repr=False)
     """One reduced contextual vector a token, scaled so that its largest value is 127."""
     parse: Parse = field(repr=False)
+    ideas: NDArray[np.int8] = field(repr=False, default_factory=lambda: np.zeros((0, 0), np.int8))
+    """The tuned vector of the sentence and then, if it has several, of each clause, scaled like
+    the word vectors. An index of the first release has none."""
 
     @property
     def has_tree(self) -> bool:
@@ -74,6 +77,12 @@ class Analysis:
     def unit_word_vectors(self) -> NDArray[np.float32]:
         """Return the word vectors at unit length, so that products are cosines."""
         return unit_rows(self.word_vectors)
+
+
+def byte_rows(vectors: NDArray[np.float32]) -> NDArray[np.int8]:
+    """Return vectors as they are stored: each scaled so that its largest value is 127."""
+    largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-6)
+    return np.round(vectors * (WORD_VECTOR_SCALE / largest)).astype(np.int8)
 
 
 def unit_rows(vectors: NDArray[np.int8]) -> NDArray[np.float32]:

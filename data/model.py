@@ -117,6 +117,11 @@ class Bundle:
         return json.dumps({**head, "cosines": cosines}, indent=1) + "\n"
 
     @property
+    def tuned(self) -> Path:
+        """A second copy of the encoder's upper layers, tuned on reworkings."""
+        return self.folder / "tuned.safetensors"
+
+    @property
     def projection(self) -> Path:
         """Reduces word states to word vectors."""
         return self.folder / "word-projection.safetensors"

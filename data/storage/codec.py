@@ -45,6 +45,7 @@ def encode_parts(analysis: Analysis) -> tuple[bytes, bytes, bytes]:
         "graph": None if graph is None else {name: getattr(graph, name) for name in _GRAPH_FIELDS},
         "status": parse.status,
         "reason": parse.reason,
+        "ideas": (analysis.ideas.shape, analysis.ideas.tobytes()),
     }
     vector = analysis.vector.astype(VECTOR_TYPE, casting="equiv")
     words = analysis.word_vectors.astype(np.int8, casting="equiv")
@@ -55,6 +56,7 @@ def decode_parts(annotation: bytes, vector: bytes, word_vectors: bytes) -> Analy
     """Undo `encode_parts`. The vectors are read-only views of the bytes."""
     stored = unpack(annotation)
     graph = None if stored["graph"] is None else Graph(**stored["graph"])
+    shape, ideas = stored.get("ideas", ((0, 0), b""))
     return Analysis(
         text=stored["text"],
         language=sys.intern(stored["language"]),
@@ -62,6 +64,7 @@ def decode_parts(annotation: bytes, vector: bytes, word_vectors: bytes) -> Analy
         vector=np.frombuffer(vector, VECTOR_TYPE),
         word_vectors=np.frombuffer(word_vectors, np.int8).reshape(stored["shape"]),
         parse=Parse(graph, stored["status"], stored["reason"]),
+        ideas=np.frombuffer(ideas, np.int8).reshape(shape),
     )
 
 

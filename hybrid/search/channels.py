@@ -11,7 +11,8 @@ from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.search import features
 from quasiphrase.hybrid.search.spaces import DenseSpace, Floats, Places, Space, SparseSpace
-from quasiphrase.hybrid.signals.clause import topic_vector
+from quasiphrase.hybrid.signals.clause import clause_vectors, topic_vector
+from quasiphrase.hybrid.signals.idea import idea_vector, idea_vectors
 
 NEIGHBOURS = 10
 BLOCK_CELLS = 2_000_000
@@ -20,6 +21,8 @@ MOST_PROBES = 600
 FEWEST_PROBES = 200
 SOURCE_SHARE = 0.7
 QUERY_SHARE = 0.3
+FEW_SHARE, MOST_SHARE = 0.55, 0.85
+"""The shares of the queries whose nearest source is another query's too."""
 
 
 @dataclass(frozen=True)
@@ -30,18 +33,16 @@ class Channel:
     space: Callable[[Sequence[Profile]], Space]
     weight: float = 1.0
     crosses_languages: bool = True
-
-    @property
-    def signal(self) -> str:
-        """The name of its standout signal."""
-        return f"{self.name}_standout"
+    clauses: tuple[Callable[[Profile], Floats], float] | None = None
+    """The same form of each clause, and the weight of the nearest two."""
 
 
 CHANNELS = (
-    Channel("cosine", partial(DenseSpace, features.sentence_vector)),
-    Channel("topic", partial(DenseSpace, topic_vector)),
-    Channel("words", partial(SparseSpace, features.words), 0.3, crosses_languages=False),
-    Channel("characters", partial(SparseSpace, features.characters), 0.5, crosses_languages=False),
+    Channel("cosine", partial(DenseSpace, features.sentence_vector), 0.5),
+    Channel("idea", partial(DenseSpace, idea_vector), 3.0, clauses=(idea_vectors, 3.0)),
+    Channel("topic", partial(DenseSpace, topic_vector), 0.7, clauses=(clause_vectors, 1.2)),
+    Channel("words", partial(SparseSpace, features.words), 0.5, crosses_languages=False),
+    Channel("characters", partial(SparseSpace, features.characters), 0.8, crosses_languages=False),
     Channel("concepts", partial(SparseSpace, features.concepts), 0.4),
     Channel("fragments", partial(SparseSpace, features.fragments), 0.3),
 )
@@ -69,43 +70,68 @@ class Survey:
         self.channel, self._space, self._source_languages = channel, space, languages
         self._languages = np.array([query.language for query in queries])
         self._rows = space.rows(queries)
-        self._crowding = self._source_crowding()
-        self._query_crowding = np.full(len(queries), np.nan, dtype=np.float32)
+        self._crowding, self._sharing = self._probe()
+        # For each query: its mean cosine with its neighbours, its highest, and that one's crowding.
+        self._seen = np.full((len(queries), 3), np.nan, dtype=np.float32)
 
     def scores(self, block: slice) -> Floats:
         """Return the block's cosines with every source, less what each source has with anything."""
-        cosines = self._space.all_cosines(self._rows[block])
-        self._query_crowding[block] = _mean_of_nearest(cosines)
-        cosines -= SOURCE_SHARE * self._crowding
+        cosines = self._look(block)
+        cosines -= SOURCE_SHARE * (1 - self._sharing) * self._crowding
         if not self.channel.crosses_languages:
             cosines *= self._languages[block, None] == self._source_languages
         return cosines
 
     def standout(self, queries: Places, sources: Places) -> NDArray[np.float64]:
-        """Return how far each pair's cosine is above those of its sentences' other neighbours."""
-        unseen = np.unique(queries[np.isnan(self._query_crowding[queries])])
-        for block in blocks(len(unseen), len(self._crowding)):
-            cosines = self._space.all_cosines(self._rows[unseen[block]])
-            self._query_crowding[unseen[block]] = _mean_of_nearest(cosines)
-        usual = SOURCE_SHARE * self._crowding[sources] + QUERY_SHARE * self._query_crowding[queries]
+        """Return how far each pair's cosine is above those of its sentences' other neighbours.
+
+        Where many queries make one source's point, its crowding does not speak against it. All of
+        a query's sources then get the discount of its nearest, so that no best match gains.
+        """
+        around, _, nearest = self._surroundings(queries)
+        crowding = (1 - self._sharing) * self._crowding[sources] + self._sharing * nearest
+        usual = SOURCE_SHARE * crowding + QUERY_SHARE * around
         found = (self._space.cosines(self._rows[queries], sources) - usual).astype(np.float64)
         if not self.channel.crosses_languages:
             found[self._languages[queries] != self._source_languages[sources]] = np.nan
         return found
 
-    def _source_crowding(self) -> Floats:
-        """Probe each source with the queries, and with other sources if the queries are few."""
+    def shortfall(self, queries: Places, sources: Places) -> NDArray[np.float64]:
+        """Return how far each pair is behind the query's nearest, as far as queries share."""
+        behind = self._surroundings(queries)[1] - self._space.cosines(self._rows[queries], sources)
+        return (self._sharing * behind.clip(0)).astype(np.float64)
+
+    def _surroundings(self, queries: Places) -> Floats:
+        unseen = np.unique(queries[np.isnan(self._seen[queries, 0])])
+        for block in blocks(len(unseen), len(self._crowding)):
+            self._look(unseen[block])
+        return self._seen[queries].T
+
+    def _look(self, queries: slice | Places) -> Floats:
+        cosines = self._space.all_cosines(self._rows[queries])
+        nearest = self._crowding[cosines.argmax(axis=1)]
+        self._seen[queries] = np.c_[_mean_of_nearest(cosines), cosines.max(axis=1), nearest]
+        return cosines
+
+    def _probe(self) -> tuple[Floats, float]:
+        """Return each source's crowding, and from 0 to 1 how far the queries share their sources.
+
+        Each source is probed with the queries, and with other sources if the queries are few.
+        """
         count, size = len(self._languages), len(self._source_languages)
         probes = self._rows[_evenly(count, MOST_PROBES)]
         fellows = _evenly(size, FEWEST_PROBES - count)
-        nearest = np.zeros((NEIGHBOURS, size), dtype=np.float32)
+        nearest, chosen = np.zeros((NEIGHBOURS, size), dtype=np.float32), []
         for rows, own in ((probes, None), (self._space.sources[fellows], fellows)):
             for block in blocks(rows.shape[0], size):
                 cosines = self._space.all_cosines(rows[block])
-                if own is not None:
+                if own is None:
+                    chosen += cosines.argmax(axis=1)[cosines.max(axis=1) > 0].tolist()
+                else:
                     cosines[np.arange(len(cosines)), own[block]] = 0
                 nearest = np.partition(np.vstack([nearest, cosines]), -NEIGHBOURS, 0)[-NEIGHBOURS:]
-        return nearest.mean(axis=0)
+        shared = (len(chosen) - len(set(chosen))) / max(len(chosen), 1)
+        return nearest.mean(axis=0), float(np.interp(shared, (FEW_SHARE, MOST_SHARE), (0, 1)))
 
 
 def _evenly(size: int, most: int) -> Places:

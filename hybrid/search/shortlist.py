@@ -22,7 +22,6 @@ Barred = Callable[[int], Collection[int]]
 FUSED_CANDIDATES = 80
 OWN_CANDIDATES = 3
 """What each channel adds, so that one that alone sees a match is not outvoted."""
-CLAUSE_WEIGHT = 1.5
 KEPT_PROFILES = 3000
 """How many sentences keep their graphs and words ready for the next pair, at about 80 kB each."""
 
@@ -37,6 +36,7 @@ class Shortlist:
         self.scorer, self.suspect, self.source = scorer, suspect, source
         self._languages = np.array([sentence.language for sentence in source.sentences])
         self._surveys: dict[str, Survey] = {}
+        self._clauses: dict[str, ClauseSpace] = {}
         self._recent: dict[Profile, None] = {}
 
     @cached_property
@@ -68,9 +68,10 @@ class Shortlist:
         """Return the batch of some cells, with the signals that only a search has."""
         wanted = {signal.name for signal in signals}
         given = {
-            channel.signal: self._survey(channel).standout(cells[:, 0], cells[:, 1])
+            name: measure(self._survey(channel), cells[:, 0], cells[:, 1])
             for channel in self._usable(CHANNELS)
-            if channel.signal in wanted and len(cells)
+            for measure in (Survey.standout, Survey.shortfall)
+            if (name := f"{channel.name}_{measure.__name__}") in wanted and len(cells)
         }
         queries, sources = self._profiles
         profiles = [(queries[query], sources[source]) for query, source in cells.tolist()]
@@ -98,9 +99,13 @@ class Shortlist:
 
     def _votes(self, surveys: Sequence[Survey], block: slice) -> Iterator[tuple[float, Floats]]:
         for survey in surveys:
-            yield survey.channel.weight, survey.scores(block)
-            if survey.channel.name == "topic":
-                yield CLAUSE_WEIGHT, self._clauses.all_cosines(self._profiles[0][block])
+            channel, (queries, sources) = survey.channel, self._profiles
+            yield channel.weight, survey.scores(block)
+            if channel.clauses:
+                form, weight = channel.clauses
+                if channel.name not in self._clauses:
+                    self._clauses[channel.name] = ClauseSpace(form, sources)
+                yield weight, self._clauses[channel.name].all_cosines(queries[block])
 
     def _usable(self, channels: Sequence[Channel]) -> list[Channel]:
         """Leave out the channels of spelling when the two sides share no language."""
@@ -120,10 +125,6 @@ class Shortlist:
             for profile in sources[KEPT_PROFILES:]:
                 profile.forget()
         return self._surveys[channel.name]
-
-    @cached_property
-    def _clauses(self) -> ClauseSpace:
-        return ClauseSpace(self._profiles[1])
 
 
 def cells_of(block: slice, candidates: Sequence[Places]) -> Places:

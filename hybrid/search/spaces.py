@@ -9,7 +9,6 @@ from scipy import sparse
 
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.search.features import HASH_BITS, Sparse
-from quasiphrase.hybrid.signals.clause import clause_vectors
 
 Floats = NDArray[np.float32]
 Places = NDArray[np.int64]
@@ -89,17 +88,20 @@ class SparseSpace:
 class ClauseSpace:
     """The best cosine between any clause of a query and any clause of a source."""
 
-    def __init__(self, sources: Sequence[Profile]) -> None:
-        self._clauses, self._starts = _clauses(sources)
+    def __init__(self, form: Callable[[Profile], Floats], sources: Sequence[Profile]) -> None:
+        self._form = form
+        self._clauses, self._starts = _clauses(form, sources)
 
     def all_cosines(self, queries: Sequence[Profile]) -> Floats:
         """Return a row a query."""
-        clauses, starts = _clauses(queries)
+        clauses, starts = _clauses(self._form, queries)
         products = np.split(clauses @ self._clauses.T, starts[1:])
         best = np.array([own.max(axis=0) for own in products])
         return np.maximum.reduceat(best, self._starts, axis=1)
 
 
-def _clauses(profiles: Sequence[Profile]) -> tuple[Floats, Places]:
-    vectors = [profile.view(clause_vectors) for profile in profiles]
+def _clauses(
+    form: Callable[[Profile], Floats], profiles: Sequence[Profile]
+) -> tuple[Floats, Places]:
+    vectors = [form(profile) for profile in profiles]
     return np.concatenate(vectors), np.cumsum([0, *map(len, vectors[:-1])])

@@ -13,7 +13,6 @@ from quasiphrase.parsers.analysis.analyser import Analyser
 _NOTED = (
     ("parser", "AMR parser"),
     ("tagger", "tagger"),
-    ("prompts", "prompt for its encoder"),
     ("analysis", "release of the analysis"),
 )
 
@@ -36,9 +35,10 @@ def check_encoder(folder: Path, manifest: Manifest, analyser: Analyser) -> None:
     )
 
 
-def has_word_vectors(shard: Shard, analyser: Analyser) -> bool:
-    """Tell whether the shard's word vectors can be compared with this run's."""
-    return shard.versions.get("word_vectors") == analyser.models.versions.get("word_vectors")
+def stale_vectors(shard: Shard, analyser: Analyser) -> list[str]:
+    """Return the kinds of the shard's vectors that cannot be compared with this run's."""
+    ours = analyser.models.versions
+    return [key for key in ("word_vectors", "ideas") if shard.versions.get(key) != ours.get(key)]
 
 
 def notes_on(folder: Path, manifest: Manifest, analyser: Analyser) -> list[str]:
@@ -56,8 +56,8 @@ def notes_on(folder: Path, manifest: Manifest, analyser: Analyser) -> list[str]:
         for key, label in _NOTED
         if any(shard.versions.get(key) != ours.get(key) for shard in manifest.shards)
     ]
-    if not all(has_word_vectors(shard, analyser) for shard in manifest.shards):
-        notes.append(f"{folder} has older word vectors, which were worked out afresh. {remedy}")
+    if any(stale_vectors(shard, analyser) for shard in manifest.shards):
+        notes.append(f"{folder} has older vectors, so new ones were worked out. {remedy}")
     elif changed:
         notes.append(
             f"{folder} was made with another {' and '.join(changed)}. Its stored analyses were "

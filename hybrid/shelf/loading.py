@@ -15,7 +15,7 @@ from quasiphrase.data.storage.codec import collector_paused
 from quasiphrase.data.storage.manifest import DamagedIndexError, Manifest, Shard, read_manifest
 from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.shelf.compatibility import check_encoder, has_word_vectors, notes_on
+from quasiphrase.hybrid.shelf.compatibility import check_encoder, notes_on, stale_vectors
 from quasiphrase.parsers.analysis.analyser import Analyser
 
 MOST_SENTENCES = 80_000
@@ -84,10 +84,13 @@ def _load(
         for folder, shard, wanted in plan:
             first = len(shelf.sentences)
             _read(ShardReader(folder, shard), wanted, shelf, taken, advance)
-            if not has_word_vectors(shard, analyser):
-                shelf.analyses[first:] = analyser.analyse(
-                    shelf.sentences[first:], lambda done: None
-                )
+            if stale := stale_vectors(shard, analyser):
+                whole = "word_vectors" in stale
+                fresh = analyser.analyse(shelf.sentences[first:], lambda done: None, graphs=whole)
+                shelf.analyses[first:] = [
+                    new if whole else replace(old, ideas=new.ideas)
+                    for new, old in zip(fresh, shelf.analyses[first:], strict=True)
+                ]
     return shelf
 
 

@@ -14,6 +14,8 @@ from quasiphrase.hybrid.signals import cosine
 from quasiphrase.hybrid.signals.signal import Signal
 
 STRETCH = 6
+SENTENCE, PASSAGE = 40.0, 70.0
+"""In summed rarity. Two passages on one idea always differ by many words."""
 
 
 def _align(batch: Batch) -> NDArray[np.float64]:
@@ -74,7 +76,8 @@ def _excess(batch: Batch) -> NDArray[np.float64]:
     nearness = np.interp(
         batch.shared(cosine.cosines), (batch.rows[0].scale.sentences.near, 1), (0, 1)
     )
-    return batch.shared(_align)[5] * nearness
+    longer = [max(pair.suspect.total_weight, pair.source.total_weight) for pair in batch.rows]
+    return batch.shared(_align)[5] * nearness * np.interp(longer, (SENTENCE, PASSAGE), (1, 0))
 
 
 def _signal(name: str, label: str, description: str, measure: Measure, trend: int = 1) -> Signal:
@@ -124,7 +127,7 @@ SIGNALS = (
     _signal(
         "excess",
         "Added to a close match",
-        "The amount added, as far as the sentence vectors are near and so overlook it.",
+        "The amount added to a sentence, as far as the vectors are near and so overlook it.",
         _excess,
         trend=-1,
     ),

@@ -8,7 +8,7 @@ import re
 
 from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.length import substance
+from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 ENOUGH_WEIGHT = 9.0
@@ -21,6 +21,7 @@ FOREIGN_SHARE, UNKNOWN_WEIGHT = 0.6, 3.5
 STEM_LETTERS = 5
 LOCATOR = re.compile(r"\b[^\W\d_]{1,5}\.\s*(?:\d|[IVXLC]+\b)|\b1\d{3}\W*$")
 """As in ``p. 308`` or ``ch. VII``, or a year at the end."""
+_IN_GENERAL = Rarity()
 PROSE_WORD = re.compile(r"\b[^\W\d_]{3,}\b(?!\.\s*\w)")
 
 
@@ -52,9 +53,16 @@ def _stems(side: Profile) -> dict[str, float]:
     return {stem: weight for stem, weight in zip(stems, weights, strict=True) if len(stem) > 3}
 
 
+def _says(side: Profile) -> float:
+    """Return its summed rarity. A maxim is no scrap for using the words of its book's subject."""
+    words = (side.tokens[index] for index in side.keys)
+    telling = (t for t in words if t.is_content and t.pos != "PROPN")
+    return max(side.total_weight, sum(_IN_GENERAL.weight(t, side.language) for t in telling))
+
+
 def _shortfall(pair: Row) -> float:
     one, other = pair.suspect, pair.source
-    shortfall = max(0.0, 1 - substance(pair) / ENOUGH_WEIGHT)
+    shortfall = max(0.0, 1 - min(one.view(_says), other.view(_says)) / ENOUGH_WEIGHT)
     if one.view(_is_reference) or other.view(_is_reference):
         return max(shortfall, UNTELLING)
     if one.view(_is_foreign) or other.view(_is_foreign):

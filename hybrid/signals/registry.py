@@ -11,6 +11,8 @@ from quasiphrase.hybrid.signals import (
     conceptnet,
     cosine,
     dependency,
+    echo,
+    idea,
     length,
     lexical,
     names,
@@ -26,6 +28,8 @@ from quasiphrase.hybrid.signals.signal import Signal
 SIGNALS: tuple[Signal, ...] = (
     cosine.COSINE,
     cosine.GIST,
+    idea.IDEA,
+    idea.IDEA_CLAUSE,
     clause.CLAUSE,
     *alignment.SIGNALS,
     lexical.LEXICAL,
@@ -48,6 +52,7 @@ SIGNALS: tuple[Signal, ...] = (
     names.NAMES,
     names.NUMBERS,
     *standout.SIGNALS,
+    echo.ECHO,
     brevity.BREVITY,
     reversal.REVERSAL,
 )

@@ -4,6 +4,8 @@ A sentence that is near to everything, such as a stock phrase, stands out with n
 these belongs to the shortlist's channel of the same stem.
 """
 
+from dataclasses import replace
+
 from quasiphrase.hybrid.core.signal import Family, Signal
 
 
@@ -21,11 +23,24 @@ def _standout(channel: str, family: Family, subject: str, reads_amr: bool = Fals
     )
 
 
+def _shortfall(channel: str, subject: str) -> Signal:
+    return replace(
+        _standout(channel, "distributional", subject),
+        name=f"{channel}_shortfall",
+        label=f"Another is nearer in {subject}",
+        description="How far the pair trails the nearest source, where many sentences share one.",
+        trend=-1,
+    )
+
+
 SIGNALS = (
     _standout("cosine", "distributional", "overall meaning"),
+    _standout("idea", "distributional", "the idea"),
     _standout("topic", "distributional", "the meaning of their rarer words"),
     _standout("words", "surface", "words and phrases"),
     _standout("characters", "surface", "spelling"),
     _standout("concepts", "symbolic", "WordNet concepts"),
     _standout("fragments", "symbolic", "AMR fragments", reads_amr=True),
+    _shortfall("cosine", "overall meaning"),
+    _shortfall("idea", "the idea"),
 )

@@ -124,7 +124,7 @@ class RetrievalProblem:
 
 def own_channels(signals: Sequence[str]) -> list[str]:
     """Return those of *signals* that are channels of the shortlist. Any other would be help."""
-    return [channel.signal for channel in CHANNELS if channel.signal in signals]
+    return [name for channel in CHANNELS if (name := f"{channel.name}_standout") in signals]
 
 
 def _on_one_scale(logits: Floats) -> Floats:

@@ -16,19 +16,25 @@ from quasiphrase.hybrid.training.metric import fit_metric
 from quasiphrase.hybrid.training.parser.recipe import Recipe, Training
 from quasiphrase.hybrid.training.ranker import RankerRecipe
 from quasiphrase.hybrid.training.standard import StandardData
+from quasiphrase.hybrid.training.tuning import tune
 from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.analysis.models import Models
 from quasiphrase.parsers.concept_similarity import ConceptSimilarity
 
 READS = {
+    "tuning": ("training",),
     "projection": ("amr", "books", "retrieval"),
     "cosines": ("pairs",),
     "parser": ("amr", "conceptnet"),
     "linker": ("alignments", "pairs"),
     "metric": ("bamboo",),
-    "ranker": ("conceptnet", "pairs", "retrieval"),
+    "ranker": ("conceptnet", "pairs", "retrieval", "training"),
 }
 """The folders of the data that each part is fitted on."""
+
+
+def _tuning(data: StandardData, models: Models, work: Path) -> None:
+    write_bytes(models.bundle.tuned, tune(data, models.bundle.encoder, work))
 
 
 def _projection(data: StandardData, models: Models, work: Path) -> None:
@@ -62,6 +68,7 @@ def _ranker(data: StandardData, models: Models, work: Path) -> None:
 
 
 PARTS = {
+    "tuning": _tuning,
     "projection": _projection,
     "cosines": _cosines,
     "parser": _parser,

@@ -57,7 +57,7 @@ def fit_projection(data: StandardData, models: Models) -> WordProjection:
         book = " ".join(read_text(data.folder / f"books/{name}.txt").split())
         texts += data.sample(re.findall(r"(?<=[.?!] )[A-Z][^.?!]{40,200}[.?!]", book), 250)
     for name in ("themes-en", "themes-fr", "themes-pt"):
-        texts += data.sample(data.verses(name, "train").corpus.texts, 200)
+        texts += data.sample(data.retrieval(name, "train").corpus.texts, 200)
     return WordProjection.fit(np.concatenate([states for _, states in _encoded(models, texts)]))
 
 

@@ -1,6 +1,9 @@
-"""Near copies that reverse a sentence's claim, made by rule, for the ranker to learn from."""
+"""Sentences made by rule for the ranker to learn from: reversed copies, and borrowed phrases."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator, Sequence
+
+from wordfreq import zipf_frequency
 
 from quasiphrase.data.analysis import Analysis, Token
 
@@ -17,6 +20,26 @@ def foils(sentence: Analysis) -> list[str]:
     """Return the English sentence negated, with its actors swapped, and with an antonym."""
     made = (make(sentence.text, sentence.tokens) for make in (_negated, _swapped, _opposed))
     return [text for text in made if text and text != sentence.text]
+
+
+def grafts(sources: Sequence[Analysis], hosts: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Yield the number of a source, and a host sentence with a phrase of it after a comma."""
+    chance = random.Random(0)
+    hosts = [host for host in hosts if ", " in host]
+    for number, source in enumerate(sources if hosts else ()):
+        tokens = source.tokens
+        content = [i for i, token in enumerate(tokens) if token.is_content]
+        spans = [
+            tokens[first : last + 1]
+            for first, last in zip(content, content[chance.choice((2, 2, 3)) :], strict=False)
+            if last - first < 8
+            and all(token.pos not in ("PUNCT", "PROPN") for token in tokens[first : last + 1])
+            and sum(zipf_frequency(t.text, "en") < 4.7 for t in tokens[first : last + 1]) > 1
+        ]
+        if spans:
+            words = chance.choice(spans)
+            before, _, after = chance.choice(hosts).partition(", ")
+            yield number, f"{before}, {source.text[words[0].start : words[-1].end]}, {after}"
 
 
 def _negated(text: str, tokens: Sequence[Token]) -> str | None:

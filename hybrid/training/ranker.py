@@ -14,13 +14,17 @@ from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.signals.conceptnet import CONCEPTNET
 from quasiphrase.hybrid.training.curves import fit_ranker
 from quasiphrase.hybrid.training.examples import TrainingSet, pair_targets
-from quasiphrase.hybrid.training.foils import foils
+from quasiphrase.hybrid.training.foils import foils, grafts
 from quasiphrase.hybrid.training.material import IndexPairs, Material, listed_pairs
+from quasiphrase.hybrid.training.reworkings import (
+    POSITIVE,
+    read_reworkings,
+)
 from quasiphrase.hybrid.training.standard import (
     PAIR_SETS,
     VERSE_SETS,
     StandardData,
-    verse_languages,
+    languages_of,
 )
 from quasiphrase.parsers.analysis.analyser import Analyser
 from quasiphrase.parsers.encoders.prompts import Role
@@ -29,21 +33,26 @@ from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 # Each train split's say in the fit, chosen on the dev splits.
 WEIGHTS = (
-    ("stsb-en", 7.0),
+    ("stsb-en", 8.0),
     ("stsb-fr", 2.5),
     ("stsb-pt", 3.0),
     ("assin-ptbr", 3.0),
-    ("bws-arguments", 2.5),
-    ("mrpc", 2.5),
-    ("parade", 0.4),
-    ("paws-en", 0.06),
+    ("bws-arguments", 3.5),
+    ("mrpc", 3.5),
+    ("parade", 0.6),
+    ("paws-en", 0.2),
+    ("sick", 2.0),
+    ("aesop", 0.3),
 )
-CONTRAST_WEIGHT, VERSE_WEIGHT, REWORDING_WEIGHT = 0.15, 8.0, 12.0
-MISLEADING = ("paws-en",)
-"""Its pairs were built to be hard, so their share of matches is no guide to calibration."""
+CONTRAST_WEIGHT, VERSE_WEIGHT, REWORDING_WEIGHT = 0.15, 10.0, 12.0
+FABLE_WEIGHT, PROVERB_WEIGHT, PHRASE_WEIGHT, ARGUMENT_WEIGHT = 5.0, 6.0, 6.0, 2.0
+MISLEADING = ("paws-en", "sick", "aesop")
+"""Their pairs were built to be hard, so their share of matches is no guide to calibration."""
 HARD_NEGATIVES = 24
 REWORDED_SETS = ("stsb-en", "mrpc", "parade")
 REWORDED_FROM, REWORDINGS_A_SET = 0.76, 200
+PHRASES, PHRASE_CORPUS = 250, 1200
+ARGUMENT_PARTS, ARGUMENTS_A_PART = 5, 250
 FOIL_TARGET = 0.3
 """A reversed copy is reuse, so it should beat an unrelated sentence and lose to a rewording."""
 
@@ -75,9 +84,16 @@ class RankerRecipe:
             for name, weight in WEIGHTS
         ]
         rewordings = _noticed(self.rewordings("train"))
-        verses = [self.verses(name, "train") for name in VERSE_SETS if with_verses]
+        verses = [self.retrieval(name, "train") for name in VERSE_SETS if with_verses]
+        others = [
+            (self.retrieval("aesop", "train"), FABLE_WEIGHT),
+            (self.retrieval("proverbs", "train"), PROVERB_WEIGHT),
+            (self.phrases(), PHRASE_WEIGHT),
+            *((self.arguments(part), ARGUMENT_WEIGHT) for part in range(ARGUMENT_PARTS)),
+        ]
         return [
             *pairs,
+            *(replace(one, weight=weight, calibrates=False) for one, weight in others),
             replace(self._alone(rewordings), weight=CONTRAST_WEIGHT, calibrates=False),
             replace(rewordings, weight=REWORDING_WEIGHT, calibrates=not with_verses),
             *(replace(one, weight=VERSE_WEIGHT) for one in verses),
@@ -85,20 +101,21 @@ class RankerRecipe:
 
     def pairs(self, name: str, split: str) -> TrainingSet:
         """Return a pair set, with its grades scaled to run from 0 to 1."""
-        rows, language = self.data.pairs(name, split), PAIR_SETS[name][0]
-        ones, others = [row.sentence1 for row in rows], [row.sentence2 for row in rows]
-        table = Material(self.analyser, self.text(ones, language), self.text(others, language))
+        rows = self.data.pairs(name, split)
+        sides = [row.sentence1 for row in rows], [row.sentence2 for row in rows]
+        ones, others = (self.text(side, PAIR_SETS[name][0]) for side in sides)
+        table = Material(self.analyser, ones, others)
         return TrainingSet(self.measure(table, table.rows), pair_targets(rows))
 
-    def verses(self, name: str, split: str) -> TrainingSet:
+    def retrieval(self, name: str, split: str) -> TrainingSet:
         """Return the head of each query's shortlist. Train and dev queries search together."""
-        train, dev = (self.data.verses(name, part) for part in ("train", "dev"))
+        train, dev = (self.data.retrieval(name, part) for part in ("train", "dev"))
         every = list(enumerate(train.answers + dev.answers))
         drawn = self.data.sample(every)
         needed = {source for _, answers in drawn for source in answers}
         kept = sorted(needed.union(self.data.sample(range(len(train.corpus)))))
         places = {source: place for place, source in enumerate(kept)}
-        asked, (asking, answering) = train.queries.texts + dev.queries.texts, verse_languages(name)
+        asked, (asking, answering) = train.queries.texts + dev.queries.texts, languages_of(name)
         found = self._search(
             self.text([asked[query] for query, _ in drawn], asking, "query"),
             self.text([train.corpus.texts[source] for source in kept], answering, "document"),
@@ -106,6 +123,34 @@ class RankerRecipe:
         )
         is_train = np.array([query < len(train.queries) for query, _ in drawn])[found.queries]
         return found.take(is_train == (split == "train"))
+
+    def arguments(self, part: int) -> TrainingSet:
+        """Return a search of a few topics' arguments, of which many make the same point."""
+        rows = [row for row in read_reworkings(self.data.folder, "argkp") if row.label in POSITIVE]
+        topics = sorted({row.group for row in rows})[part::ARGUMENT_PARTS]
+        asked = self.data.sample([row for row in rows if row.group in topics], ARGUMENTS_A_PART)
+        points = {text: n for n, text in enumerate(dict.fromkeys(row.sentence2 for row in rows))}
+        answers: dict[str, dict[int, float]] = {row.sentence1: {} for row in asked}
+        for row in rows:
+            answers.get(row.sentence1, {})[points[row.sentence2]] = 1.0
+        queries, corpus = self.text(list(answers), "en"), self.text(list(points), "en")
+        return self._search(queries, corpus, list(answers.values()))
+
+    def phrases(self) -> TrainingSet:
+        """Return a search for a few words of one sentence, set into an unrelated one."""
+        sources, hosts = (
+            list(
+                {
+                    row.group + row.sentence2[:9]: row.sentence2
+                    for row in read_reworkings(self.data.folder, name, "ranker")
+                }.values()
+            )
+            for name in ("ablit", "livy")
+        )
+        corpus = self.text(self.data.sample(sources, PHRASE_CORPUS), "en")
+        made = self.data.sample(list(grafts(corpus.analyses, hosts)), PHRASES)
+        queries = self.text([text for _, text in made], "en")
+        return self._search(queries, corpus, [{source: 1.0} for source, _ in made], forced=True)
 
     def rewordings(self, split: str) -> TrainingSet:
         """Return a search among the pair sets' second sentences and foils of their first."""

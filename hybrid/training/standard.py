@@ -1,7 +1,9 @@
 """The pairs and retrieval sets on which a bundle's ranker is fitted, chosen and tested."""
 
 import random
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -22,15 +24,29 @@ PAIR_SETS = MappingProxyType(
         "mrpc": ("en", 1500, 500),
         "parade": ("en", 1200, 600),
         "paws-en": ("en", 2500, 1000),
+        "sick": ("en", 1200, 500),
+        "aesop": ("en", 343, 156),
+        "locke": ("en", 0, 298),
     }
 )
 MOST_TESTED = 2600
-"""Only PAWS has more test pairs."""
+"""Only PAWS and SICK have more test pairs."""
 VERSE_SETS = tuple(
     f"{task}-{languages}"
     for task in ("themes", "parallels")
     for languages in ("en", "fr", "pt", "en-fr")
 )
+UNSEEN_SETS = ("retold-de", "montaigne-shakespeare", "thucydides-search-fr")
+OTHER_SETS = (
+    "aesop",
+    "proverbs",
+    "argkp",
+    "retold-de",
+    "montaigne-shakespeare",
+    "thucydides-search-fr",
+)
+"""The retrieval sets outside the Bible."""
+_DENIAL = re.compile(r"\b(?:no|not|nobody)\b|n't", re.IGNORECASE)
 
 FEWEST_DRAWN = 40
 
@@ -56,6 +72,10 @@ class StandardData:
     def pairs(self, name: str, split: str) -> list[Pair]:
         """Return a seeded draw from a split. Train and dev lose the pairs that a test split has."""
         pairs = list(self._pair_sets[name].pairs.get(split, ()))
+        if name == "locke":  # Its grades are kinds of match, which the label sums up.
+            pairs = [replace(pair, score=None) for pair in pairs]
+        if name == "sick":  # It grades a sentence and its denial as closely related.
+            pairs = [p for p in pairs if _denies(p.sentence1) == _denies(p.sentence2)]
         if split == "test":
             random.Random(name).shuffle(pairs)
             return pairs[:MOST_TESTED]
@@ -67,7 +87,7 @@ class StandardData:
         _, train, dev = PAIR_SETS[name]
         return kept[: self.share(train if split == "train" else dev)]
 
-    def verses(self, name: str, split: str) -> RetrievalSet:
+    def retrieval(self, name: str, split: str) -> RetrievalSet:
         """Return one split's queries with the whole corpus."""
         return read_dataset(self.folder / "retrieval" / name).retrieval[split]
 
@@ -80,7 +100,15 @@ class StandardData:
         return {pair.key for found in self._pair_sets.values() for pair in found.pairs["test"]}
 
 
-def verse_languages(name: str) -> tuple[str, str]:
-    """Return the language of a verse set's queries and of its corpus."""
-    languages = name.split("-")[1:]
+def languages_of(name: str) -> tuple[str, str]:
+    """Return the language of a set's queries and of its corpus.
+
+    >>> languages_of("themes-en-fr"), languages_of("aesop")
+    (('en', 'fr'), ('en', 'en'))
+    """
+    languages = [part for part in name.split("-") if len(part) == 2] or ["en"]
     return languages[0], languages[-1]
+
+
+def _denies(text: str) -> bool:
+    return bool(_DENIAL.search(text))

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from quasiphrase.cores import usable_cores
-from quasiphrase.data.analysis import Analysis, Parse, Token, Utterance
+from quasiphrase.data.analysis import Analysis, Parse, Token, Utterance, byte_rows
 from quasiphrase.data.fingerprint import code_fingerprint, file_sha256, fingerprint
 from quasiphrase.data.model import Bundle
 from quasiphrase.errors import ResourceError
@@ -27,6 +26,7 @@ from quasiphrase.parsers.encoders.projection import WordProjection
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 from quasiphrase.parsers.models import store
 from quasiphrase.parsers.models.devices import resolve_device
+from quasiphrase.parsers.syntax.clauses import clause_starts
 from quasiphrase.parsers.syntax.tagger import Tagger
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ _CODE = ("data.analysis", "data.storage.codec", "parsers.analysis.models", "pars
 _CODE_OF_PARSES = ("parsers.syntax", "parsers.amr", "parsers.lexicon", "graphs.graph")
 _SKIPPED = Parse(None, "skipped")
 STEP = 48
-Prepared = tuple[list[ParserInput], NDArray[np.float32]]
+Prepared = tuple[list[ParserInput], list[Encoding]]
 
 
 class Models:
@@ -83,8 +83,9 @@ class Models:
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        """The same, and the parser."""
-        return {**self.input_versions, "parser": self.parser.signature}
+        """The same, the tuned layers and the parser."""
+        tuned = file_sha256(self.bundle.tuned)[:12]
+        return {**self.input_versions, "ideas": tuned, "parser": self.parser.signature}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -149,19 +150,20 @@ class Models:
         """Tag a few sentences at a time, and join them with their encodings."""
         for first in range(0, len(utterances), STEP):
             step = utterances[first : first + STEP]
-            inputs, vectors = [], []
+            inputs, own = [], []
             with self._one_thread():
                 for utterance, tokens in zip(step, self._tokens(step), strict=True):
                     encoding = next(encodings)
                     words = encoding.words([(token.start, token.end) for token in tokens])
                     reduced = self.projection.reduce(words.meaning)
                     inputs.append(ParserInput(utterance, tokens, words.parser_input, reduced))
-                    vectors.append(encoding.vector)
-            yield inputs, np.array(vectors)
+                    own.append(encoding)
+            yield inputs, own
 
     def _finish(
-        self, inputs: list[ParserInput], vectors: NDArray[np.float32], graphs: bool
+        self, inputs: list[ParserInput], encodings: list[Encoding], graphs: bool
     ) -> list[Analysis]:
+        vectors = np.array([encoding.vector for encoding in encodings])
         if self.sentence_encoder:
             vectors = self.sentence_encoder.encode([item.utterance.text for item in inputs])
         parses = self._parse(inputs) if graphs else [_SKIPPED] * len(inputs)
@@ -172,8 +174,11 @@ class Models:
                 vector.astype(np.float16),
                 item.word_vectors,
                 parse,
+                byte_rows(encoding.ideas(clause_starts(item.tokens))),
             )
-            for item, vector, parse in zip(inputs, vectors, parses, strict=True)
+            for item, vector, parse, encoding in zip(
+                inputs, vectors, parses, encodings, strict=True
+            )
         ]
 
     def _parse(self, inputs: Sequence[ParserInput]) -> list[Parse]:
@@ -216,7 +221,7 @@ class Models:
                 f"The encoder {facts.name} has changed since the model in {self.bundle.folder} "
                 "was built for it. Build that again with `quasiphrase train-model`."
             )
-        return OnePassEncoder(facts, precision, self._device, self._threads)
+        return OnePassEncoder(facts, precision, self._device, self._threads, self.bundle.tuned)
 
     @cached_property
     def projection(self) -> WordProjection:

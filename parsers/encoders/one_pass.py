@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -17,6 +18,8 @@ from quasiphrase.parsers.encoders.ahead import Ahead
 from quasiphrase.parsers.models.store import encoder_folder
 
 Floats = NDArray[np.float32]
+
+_SENTENCE, _TUNED = 3, 4  # Places among the layer mixes.
 
 
 def layer_mixes(layers: int) -> list[list[int]]:
@@ -62,16 +65,28 @@ class Encoding:
         bounds = np.array(spans, dtype=np.int64).reshape(-1, 2)
         overlap = (self.offsets[:, 0] < bounds[:, 1:]) & (self.offsets[:, 1] > bounds[:, :1])
         shares = overlap / np.maximum(overlap.sum(axis=1, keepdims=True), 1)
-        syntax, meaning, word = shares.astype(np.float32) @ self.states
+        syntax, meaning, word = shares.astype(np.float32) @ self.states[:_SENTENCE]
         return WordStates(np.concatenate([syntax, meaning], axis=1), word)
+
+    def ideas(self, cuts: Sequence[int]) -> Floats:
+        """Return the tuned vector of the text and, if it is cut anywhere, of each part."""
+        states = self.states[_TUNED]
+        parts = np.split(states, np.searchsorted(self.offsets[:, 0], cuts)) if cuts else []
+        return np.array([part.sum(axis=0) for part in (states, *parts)])
 
 
 class OnePassEncoder:
     """Encodes texts of any length, in as many windows as they need."""
 
     def __init__(
-        self, facts: EncoderFacts, precision: str = "int8", device: str = "cpu", threads: int = 1
+        self,
+        facts: EncoderFacts,
+        precision: str = "int8",
+        device: str = "cpu",
+        threads: int = 1,
+        tuned: Path | None = None,
     ) -> None:
+        """Given *tuned* layers, it also runs those, on top of the same lower ones."""
         folder, mixes = encoder_folder(facts.name), layer_mixes(facts.layers)
         self._window = facts.window
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -82,12 +97,12 @@ class OnePassEncoder:
         if precision == "int8" and device == "cpu" and facts.quantises:
             from quasiphrase.parsers.encoders.quantised import QuantisedNetwork
 
-            self._network = QuantisedNetwork(folder, mixes)
+            self._network = QuantisedNetwork(folder, mixes, tuned)
             self._threads, self._batch_size = threads, 1
         else:
             from quasiphrase.parsers.encoders.transformer import FullPrecisionNetwork
 
-            self._network = FullPrecisionNetwork(folder, mixes, device)
+            self._network = FullPrecisionNetwork(folder, mixes, device, tuned)
             self._threads, self._batch_size = 1, 256
 
     def encode(self, texts: Sequence[str]) -> list[Encoding]:
@@ -119,9 +134,9 @@ class OnePassEncoder:
 
 
 def _join(windows: Sequence[Floats], offsets: Sequence[Span]) -> Encoding:
-    vector = np.concatenate([window[-1] for window in windows]).mean(axis=0)
+    vector = np.concatenate([window[_SENTENCE] for window in windows]).mean(axis=0)
     return Encoding(
         vector / np.linalg.norm(vector),
         np.array(offsets, dtype=np.int64).reshape(-1, 2),
-        np.concatenate([window[:-1, 1:-1] for window in windows], axis=1),
+        np.concatenate([window[:, 1:-1] for window in windows], axis=1),
     )

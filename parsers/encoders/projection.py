@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
-from quasiphrase.data.analysis import WORD_VECTOR_SCALE
+from quasiphrase.data.analysis import byte_rows
 
 DIMENSIONS = 128
 
@@ -40,6 +40,4 @@ class WordProjection:
 
     def reduce(self, states: NDArray[np.float32]) -> NDArray[np.int8]:
         """Return one row of bytes a word."""
-        reduced = (states - self.mean) @ self.components
-        largest = np.abs(reduced).max(axis=1, keepdims=True, initial=1e-6)
-        return np.round(reduced * (WORD_VECTOR_SCALE / largest)).astype(np.int8)
+        return byte_rows((states - self.mean) @ self.components)

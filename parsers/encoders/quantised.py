@@ -25,7 +25,9 @@ RUNTIME_DOMAIN = "com.microsoft"
 class QuantisedNetwork:
     """Runs one window at a time, so that no sentence's rounding depends on another's."""
 
-    def __init__(self, folder: Path, layer_mixes: Sequence[Sequence[int]]) -> None:
+    def __init__(
+        self, folder: Path, layer_mixes: Sequence[Sequence[int]], tuned: Path | None = None
+    ) -> None:
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         weights = safe_open(folder / "model.safetensors", "np")
         # The vocabulary is four fifths of the file: leave it mapped and read rows on demand.
@@ -41,7 +43,9 @@ class QuantisedNetwork:
         # The runtime would fuse each sum and normalisation into an operator that is slower.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(
-            _GraphBuilder(weights, config).build(layer_mixes), options, ["CPUExecutionProvider"]
+            _GraphBuilder(weights, config).build(layer_mixes, tuned),
+            options,
+            ["CPUExecutionProvider"],
         )
 
     def states(self, windows: Sequence[Sequence[int]]) -> list[Floats]:
@@ -62,11 +66,18 @@ class _GraphBuilder:
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
-    def build(self, layer_mixes: Sequence[Sequence[int]]) -> bytes:
+    def build(self, layer_mixes: Sequence[Sequence[int]], tuned: Path | None) -> bytes:
         layers = [self._normalised("embedded", "embeddings.LayerNorm")]
         for number in range(self._config["num_hidden_layers"]):
             layers.append(self._layer(layers[-1], f"encoder.layer.{number}."))
         mixes = [self._node("Mean", *(layers[layer] for layer in mix)) for mix in layer_mixes]
+        if tuned:
+            self._weights = safe_open(tuned, "np")
+            names = self._weights.keys()
+            numbers = sorted({int(name.split(".")[2]) for name in names})
+            mixes.append(layers[numbers[0]])
+            for number in numbers:
+                mixes[-1] = self._layer(mixes[-1], f"encoder.layer.{number}.")
         output = self._node("Concat", *mixes, axis=0)
         shape = [1, "pieces", self._config["hidden_size"]]
         graph = helper.make_graph(
@@ -82,9 +93,10 @@ class _GraphBuilder:
     def _layer(self, hidden: str, prefix: str) -> str:
         names = [f"{prefix}attention.self.{part}" for part in ("query", "key", "value")]
         joined = self._linear(hidden, *names)
-        self._nodes.append(helper.make_node("Split", [joined], names, axis=2, num_outputs=3))
+        parts = [f"{joined}-{part}" for part in range(3)]
+        self._nodes.append(helper.make_node("Split", [joined], parts, axis=2, num_outputs=3))
         heads = self._config["num_attention_heads"]
-        attended = self._node("MultiHeadAttention", *names, num_heads=heads, domain=RUNTIME_DOMAIN)
+        attended = self._node("MultiHeadAttention", *parts, num_heads=heads, domain=RUNTIME_DOMAIN)
         hidden = self._residual(attended, hidden, f"{prefix}attention.output")
         widened = self._linear(hidden, f"{prefix}intermediate.dense")
         activated = self._node("Gelu", widened, domain=RUNTIME_DOMAIN)
@@ -115,7 +127,8 @@ class _GraphBuilder:
         )
 
     def _module(self, name: str) -> tuple[Floats, Floats]:
-        return self._weights.get_tensor(f"{name}.weight"), self._weights.get_tensor(f"{name}.bias")
+        weight, bias = (self._weights.get_tensor(f"{name}.{part}") for part in ("weight", "bias"))
+        return weight.astype(np.float32), bias.astype(np.float32)
 
     def _constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from safetensors.torch import load_file
 from sentence_transformers import SentenceTransformer
 from transformers.utils import logging
 
@@ -41,8 +42,16 @@ def _is_cross_encoder(folder: Path) -> bool:
 class FullPrecisionNetwork:
     """An encoder's layers in fp32."""
 
-    def __init__(self, folder: Path, layer_mixes: Sequence[Sequence[int]], device: str) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        layer_mixes: Sequence[Sequence[int]],
+        device: str,
+        tuned: Path | None = None,
+    ) -> None:
         self._model = load_model(folder, device)[0].auto_model
+        stored = load_file(tuned, device) if tuned else {}
+        self._tuned = {name: weight.float() for name, weight in stored.items()}
         self._layer_mixes, self._device = layer_mixes, device
 
     def states(self, windows: Sequence[Sequence[int]]) -> list[Floats]:
@@ -57,13 +66,12 @@ class FullPrecisionNetwork:
     def _run(self, windows: Sequence[Sequence[int]]) -> list[Floats]:
         rows = [torch.tensor(window) + 1 for window in windows]
         padded = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(self._device)
+        pieces = {"input_ids": (padded - 1).clamp(min=0), "attention_mask": padded > 0}
         with torch.inference_mode():
-            layers = self._model(
-                input_ids=(padded - 1).clamp(min=0),
-                attention_mask=padded > 0,
-                output_hidden_states=True,
-            ).hidden_states
+            layers = self._model(**pieces, output_hidden_states=True).hidden_states
             mixes = [sum(layers[layer] for layer in mix) / len(mix) for mix in self._layer_mixes]
+            if self._tuned:
+                mixes.append(torch.func.functional_call(self._model, self._tuned, (), pieces)[0])
             states = torch.stack(mixes, dim=1).cpu().numpy()
         return [states[row, :, : len(window)] for row, window in enumerate(windows)]
 

@@ -42,6 +42,7 @@ def test_a_bundle_that_is_only_moved_keeps_its_keys(copy):
 @pytest.mark.parametrize(
     ("part", "analyses", "signals"),
     [
+        ("tuned", True, False),
         ("projection", True, False),
         ("parser", True, False),
         ("linker", False, True),

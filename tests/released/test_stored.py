@@ -47,7 +47,7 @@ def test_an_index_is_searched_without_its_files_and_can_grow():
     assert {m.suspect.text: m.source.text for m in findings.matches} == dict(
         zip(FLOOD_RETOLD, FLOOD, strict=True)
     )
-    assert not any("word vectors" in warning for warning in findings.warnings)
+    assert all(m.signals["idea"] > 0.5 and m.signals["smatch"] for m in findings.matches)
     assert "3 documents, 18 sentences" in run_command("index", "retold.txt", "-o", "index").stdout
 
 

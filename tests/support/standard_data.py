@@ -9,7 +9,8 @@ from study_data import GRADED, REWORKED, write_beir, write_records, write_table
 from quasiphrase.data import sample
 from quasiphrase.data.datasets.bamboo import COLUMNS, ROLES
 from quasiphrase.hybrid.training.parser.corpus import GOLD, SILVER
-from quasiphrase.hybrid.training.standard import PAIR_SETS, VERSE_SETS
+from quasiphrase.hybrid.training.standard import OTHER_SETS, PAIR_SETS, VERSE_SETS
+from quasiphrase.hybrid.training.tuning import MIX
 
 SPLITS = ("train", "dev", "test")
 ANIMALS = ("wolf", "fox", "hen", "goat", "crow", "mule")
@@ -43,7 +44,9 @@ def write_standard_data(folder):
         PAIR_SETS, enumerate((GRADED[::2], GRADED[1::4], GRADED[3::4]))
     ):
         write_table(folder / "pairs" / name / f"{SPLITS[split]}.tsv", rows)
-    for name in VERSE_SETS:
+    for name in (*dict(MIX), "argkp"):
+        write(folder / "training" / f"{name}.tsv.gz", _reworkings())
+    for name in (*VERSE_SETS, *OTHER_SETS):
         qrels = write_beir(folder / "retrieval" / name, train=len(REWORKED) - 3) / "qrels"
         (qrels / "dev.tsv").write_bytes((qrels / "test.tsv").read_bytes())
     for split, deed in zip(SPLITS, DEEDS, strict=True):
@@ -52,6 +55,16 @@ def write_standard_data(folder):
         for corpus, variant in COLUMNS:
             _write_bamboo(folder / "bamboo" / corpus / variant, split, events[:8], variant)
     return folder
+
+
+def _reworkings():
+    """Groups of six, of which the encoder, the ranker and dev each get some."""
+    rows = [("sentence1", "sentence2", "label", "language1", "language2", "group")]
+    for number, (a, deed, b) in enumerate(EVENTS):
+        told = f"At dusk, a shaggy {b} was {deed} by a famished {a}."
+        label = "neutral" if number % 7 == 0 else "same-idea"
+        rows.append((sentence((a, deed, b)), told, label, "en", "en", f"tale {number // 7}"))
+    return "".join("\t".join(row) + "\n" for row in rows)
 
 
 def _write_amr(folder):

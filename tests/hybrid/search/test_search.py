@@ -113,3 +113,25 @@ def test_any_pair_gets_the_score_that_a_run_gives_it(scorer, essay):
 def test_a_shortlist_uses_only_the_channels_of_its_signals():
     for signal, channel in (("smatch", "fragments"), ("cosine", "cosine")):
         assert [own.name for own in channels.channels_for(registry.select([signal]))] == [channel]
+
+
+def test_a_point_that_many_sentences_make_is_not_discounted_for_that(scorer, analyse):
+    points = ["Tolls make trade too costly.", "Tolls pay for the upkeep of roads.", *SOURCES]
+    queries = [
+        analyse(f"{who} cannot afford {what}.")
+        for who in ("Merchants", "Pedlars", "Small traders", "Wool dealers", "Shopkeepers")
+        for what in ("the tolls", "to pay at every toll gate", "such high tolls", "road tolls")
+    ]
+    found = best_sources(scorer, queries, list(map(analyse, points)), 2)
+    assert all(next(iter(hits)) == 0 for hits in found)
+    assert all(hits[1].signals["idea_shortfall"] > 0 for hits in found)
+    [alone] = best_sources(scorer, queries[:1], list(map(analyse, points)), 2)
+    assert alone[1].signals["idea_shortfall"] == 0
+
+
+def test_a_maxim_is_no_scrap_for_using_the_words_of_its_subject(scorer, analyse):
+    sources = [f"Taxation breeds poverty among the {who}." for who in ("old", "young", "sick")] * 9
+    sources = [*sources, "Excessive taxation breeds poverty.", "Yes, said he."]
+    queries = [analyse(text) for text in sources[-2:]]
+    maxim, scrap = best_sources(scorer, queries, list(map(analyse, sources)), 1)
+    assert maxim[27].signals["brevity"] == 0 and scrap[28].signals["brevity"] > 0.5

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from scoring import score_analyses
 
@@ -162,3 +163,33 @@ def test_signals_can_be_chosen(analyse):
     assert list(found.signals) == ["cosine", "smatch"] and found.score > 0.7
     with pytest.raises(ConfigError, match=r"Unknown signal 'cosign'\. Choose from: cosine"):
         select(["cosign"])
+
+
+def test_a_rare_phrase_counts_in_any_order_but_not_when_scattered(scorer, analyse):
+    def echo(one, other, language="en"):
+        profiles = scorer.profiles([(analyse(one), analyse(other, language))])
+        return scorer.measure(profiles, "search").column("echo")[0]
+
+    source = "The orchard lay under a cold, patient and merciless frost until the month of April."
+    echoes = [
+        echo(text, source)
+        for text in (
+            "His creditors came like a frost, merciless and patient, and took the very spoons.",
+            "The frost came, and when at last he had paid all that he owed, a merciless aunt who "
+            "had been away for a year or more told him that he must be patient.",
+            "His creditors came like a frost, and took the very spoons.",
+        )
+    ]
+    assert echoes[0] > 2 and echoes[1:] == [0, 0]
+    assert np.isnan(echo(source, "Un froid patient.", "fr"))
+    assert echo("He read Tiberius Gracchus.", "Tiberius Gracchus was killed.") == 0
+
+
+def test_an_idea_is_seen_in_one_clause_of_a_period(compare):
+    period = (
+        "The carters brought salt from the coast in every week of the summer; a man who is swollen "
+        "with pride will soon be humbled; and the bishop complained at length about his roof."
+    )
+    found = compare("Arrogance leads to ruin.", period).signals
+    assert found["idea_clause"] > found["idea"] + 0.1
+    assert found["idea_clause"] > compare("Geese fly south.", period).signals["idea_clause"] + 0.2

@@ -10,7 +10,7 @@ from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.training import bundle
 
 ENCODER = "all-MiniLM-L6-v2"
-FILES = ("projection", "parser", "linker", "metric", "ranker")
+FILES = ("tuned", "projection", "parser", "linker", "metric", "ranker")
 
 
 @pytest.fixture(scope="module")
