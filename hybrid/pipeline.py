@@ -59,7 +59,7 @@ class Pipeline:
         with _timed(seconds, "chance"), collector_paused():
             measured = Control.run(self.rank, trials[0].ranking, control) if len(control) else None
             trials = [replace(trial, control=measured) for trial in trials]
-            verdicts, chance = judge(trials, works), describe_chance(trials)
+            verdicts, chance = judge(trials, works, scale.near), describe_chance(trials)
         with _timed(seconds, "passages"), collector_paused():
             found = Gathering(trials, Repeats(suspect.corpus, source.corpus, own), selection, scale)
             if not self.scorer.reads_amr:

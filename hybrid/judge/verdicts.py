@@ -24,7 +24,10 @@ _COUNT_NOTABLE = 5.0  # From here on, it also counts if the matches lie close to
 _NEAR_SHARE, _MOST_PLACED = 0.01, 300
 _FEWEST_SUSPECT_SENTENCES, _FEWEST_SOURCE_SENTENCES = 5, 3
 _FEWEST_SCATTERED = 3
-_MISJUDGED = 2.0  # A count must convince even if chance gives this many times our estimate.
+# A count must convince even if chance gives this many times our estimate: between any two texts,
+# and between texts on one narrow subject, which repeat its stock claims.
+_MISJUDGED = (2.0, 6.0)
+_ONE_SUBJECT = (0.37, 0.53)  # The mean cosine of their sentences, as a share of a near one.
 _COPIED_WORDING = 0.5
 
 Quotations = Mapping[tuple[int, int], Quotation]
@@ -54,12 +57,19 @@ class Case:
         return self.convinces and self.count_evidence < _COUNT_ENOUGH
 
 
-def judge(trials: Sequence[Trial], editions: Mapping[str, tuple[str, ...]]) -> tuple[Verdict, ...]:
-    """Return a verdict on each source document, the most drawn on first."""
+def judge(
+    trials: Sequence[Trial], editions: Mapping[str, tuple[str, ...]], near: float
+) -> tuple[Verdict, ...]:
+    """Return a verdict on each source document, the most drawn on first.
+
+    *near* is the cosine from which two sentences are close in meaning.
+    """
     suspect, source = trials[0].ranking.suspect.corpus, trials[0].ranking.source.corpus
     likely = (pair for trial in trials for pair in _mostly_alike(trial.ranking))
     copies = whole_copies(suspect, source, likely)
-    judged = {verdict.document: (verdict, case) for t in trials for verdict, case in _judge(t)}
+    judged = {
+        verdict.document: (verdict, case) for t in trials for verdict, case in _judge(t, near)
+    }
     verdicts = []
     for name in (document.name for document in source.documents):
         verdict = replace(judged[name][0], editions=editions.get(name, ()))
@@ -73,9 +83,9 @@ def judge(trials: Sequence[Trial], editions: Mapping[str, tuple[str, ...]]) -> t
     return _in_order(verdicts, {name: case for name, (_, case) in judged.items()})
 
 
-def _judge(trial: Trial) -> Iterator[tuple[Verdict, Case]]:
+def _judge(trial: Trial, near: float) -> Iterator[tuple[Verdict, Case]]:
     ranking, null = trial.ranking, trial.null
-    cases = build_cases(ranking, null, trial.quotations) if null else {}
+    cases = build_cases(ranking, null, trial.quotations, near) if null else {}
     sentences: defaultdict[str, list[Sentence]] = defaultdict(list)
     for sentence in ranking.source.sentences:
         sentences[sentence.document].append(sentence)
@@ -106,7 +116,9 @@ def _mostly_alike(ranking: Ranking) -> Iterator[tuple[str, str]]:
     return (pair for pair, count in alike.items() if 2 * count >= lengths[pair[0]])
 
 
-def build_cases(ranking: Ranking, null: Null, quotations: Quotations) -> dict[str, Case]:
+def build_cases(
+    ranking: Ranking, null: Null, quotations: Quotations, near: float
+) -> dict[str, Case]:
     """Weigh the evidence for each source document that has any."""
     counted: defaultdict[str, list[Candidate]] = defaultdict(list)
     quoted: defaultdict[str, set[int]] = defaultdict(set)
@@ -123,12 +135,20 @@ def build_cases(ranking: Ranking, null: Null, quotations: Quotations) -> dict[st
                 counted[name].append(candidate._replace(source=place))
             elif candidate.logit >= null.strong:
                 quoted[name].add(candidate.suspect)
-    return {
-        name: _case(ranking, null, counted[name], len(quoted[name])) for name in {*counted, *quoted}
-    }
+    ours = np.mean([one.vector for one in ranking.suspect.analyses], axis=0, dtype=np.float32)
+    cosines: defaultdict[str, list[float]] = defaultdict(list)
+    for sentence, analysis in zip(ranking.source.sentences, ranking.source.analyses, strict=True):
+        cosines[sentence.document].append(float(ours @ analysis.vector))
+    cases = {}
+    for name in {*counted, *quoted}:
+        misjudged = float(np.interp(np.mean(cosines[name]) / near, _ONE_SUBJECT, _MISJUDGED))
+        cases[name] = _case(ranking, null, counted[name], len(quoted[name]), misjudged)
+    return cases
 
 
-def _case(ranking: Ranking, null: Null, candidates: Sequence[Candidate], quoted: int) -> Case:
+def _case(
+    ranking: Ranking, null: Null, candidates: Sequence[Candidate], quoted: int, misjudged: float
+) -> Case:
     runs = (passages.one_to_one(run) for run in passages.chain(ranking, candidates))
     weighed = [(passages.evidence(ranking, run), len(run)) for run in runs if len(run) > 1]
     run_evidence, run_length = max(weighed, default=(0.0, 0))
@@ -136,7 +156,7 @@ def _case(ranking: Ranking, null: Null, candidates: Sequence[Candidate], quoted:
     logits = np.array([candidate.logit for candidate in pairs])
     # The Poisson probability of k matches or more, at the strength of the k-th.
     counts = np.arange(1, len(logits) + 1)
-    by_chance = _MISJUDGED * null.expected(logits)
+    by_chance = misjudged * null.expected(logits)
     surprises = _surprise(gammainc(counts, by_chance))[_FEWEST_SCATTERED - 1 :]
     count_evidence, crowding = float(surprises.max(initial=0)), 0.0
     if count_evidence >= _COUNT_NOTABLE:
