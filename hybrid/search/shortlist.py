@@ -77,7 +77,9 @@ class Shortlist:
         profiles = [(queries[query], sources[source]) for query, source in cells.tolist()]
         if signals is self.scorer.signals or not all(signal.cheap for signal in signals):
             self._make_room(chain.from_iterable(profiles))
-        return self.scorer.measure(profiles, "search", signals, given)
+        # The curves of a search lean on its own signals. With none chosen, those for pairs serve.
+        in_search = any(signal.search_only for signal in (*self.scorer.signals, *signals))
+        return self.scorer.measure(profiles, "search" if in_search else "pair", signals, given)
 
     @cached_property
     def _profiles(self) -> tuple[list[Profile], list[Profile]]:

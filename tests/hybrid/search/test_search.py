@@ -120,7 +120,7 @@ def test_a_point_that_many_sentences_make_is_not_discounted_for_that(scorer, ana
     queries = [
         analyse(f"{who} cannot afford {what}.")
         for who in ("Merchants", "Pedlars", "Small traders", "Wool dealers", "Shopkeepers")
-        for what in ("the tolls", "to pay at every toll gate", "such high tolls", "road tolls")
+        for what in ("the cost of tolls", "to trade with tolls", "such high tolls", "dear tolls")
     ]
     found = best_sources(scorer, queries, list(map(analyse, points)), 2)
     assert all(next(iter(hits)) == 0 for hits in found)
@@ -135,3 +135,9 @@ def test_a_maxim_is_no_scrap_for_using_the_words_of_its_subject(scorer, analyse)
     queries = [analyse(text) for text in sources[-2:]]
     maxim, scrap = best_sources(scorer, queries, list(map(analyse, sources)), 1)
     assert maxim[27].signals["brevity"] == 0 and scrap[28].signals["brevity"] > 0.5
+
+
+def test_cosine_alone_still_tells_a_copy_from_a_stranger(scorer, analyse):
+    alone, sources = scorer.using(registry.select(["cosine"])), list(map(analyse, SOURCES))
+    [hits] = best_sources(alone, sources[1:2], sources, 3)
+    assert hits[1].score > 0.6 and hits[0].score < 0.3
