@@ -1,7 +1,7 @@
 // The map of one text against the other, with a strip of coverage along each.
 
 import { chartFrame, chartText, dots, enableMarks, rectangle, scale, uprightText } from "./chart.js";
-import { SIDES, sides } from "./data.js";
+import { SIDES, sides, threshold } from "./data.js";
 import { byId, onWidthChange, svg } from "./dom.js";
 import { filterEvents, selection } from "./filters.js";
 import { grouped, percent, shortened } from "./format.js";
@@ -102,7 +102,7 @@ function drawMap(zoom) {
   const runs = shownPassages().map((passage) => passage.pairs.flatMap((pair) => pointOf.get(pair) ?? []));
   const covered = SIDES.map((side) => [...new Set(marks.map(({ places }) => places[side]))]);
   const titles = SIDES.map((side) =>
-    `${["Suspect", "Source"][side]} sentences: ${percent(covered[side].length / axes[side].length)} matched`);
+    `${["Suspect", "Source"][side]} sentences: ${percent(covered[side].length / axes[side].length)} ${threshold === null ? "in a lead" : "matched"}`);
   const lasso = svg("rect", { class: "region screen-only" });
   root.append(svg("g", {},
     SIDES.map((side) => [

@@ -19,17 +19,23 @@ from quasiphrase.reports.terminal import pair_line
 _BEST, _SOURCES, _WARNINGS = 5, 5, 10
 
 
-def show(findings: Findings, folder: Path, open_report: bool = False) -> None:
-    """Print the best matches, the verdicts, an account of the run and the report's path."""
+def show(findings: Findings, folder: Path, open_report: bool = False, freest: bool = False) -> None:
+    """Print the best matches, the verdicts, an account of the run and the report's path.
+
+    With *freest*, the matches are those beyond chance that share the least wording.
+    """
     for warning in findings.warnings[:_WARNINGS]:
         warn(warning)
     if (more := len(findings.warnings) - _WARNINGS) > 0:
         warn(f"{more:,} more warnings are in {folder / RUN}.")
     console = terminal.console()
-    best = [match for match in findings.matches if match.rank == 1][:_BEST]
-    if best:
-        nothing = findings.chance is not None and findings.chance.threshold is None
-        title = "Best matches (none stands out from chance)" if nothing else "Best matches"
+    best, title = [match for match in findings.matches if match.rank == 1], "Best matches"
+    if findings.chance and (threshold := findings.chance.threshold) is None:
+        title += " (none stands out from chance)"
+    elif findings.chance and threshold and freest:
+        best = sorted((one for one in best if one.score >= threshold), key=lambda one: one.wording)
+        title += ", those that share the least wording first"
+    if best := best[:_BEST]:
         console.print(Text(title, style="bold"))
     names = Names([*findings.suspect.documents, *findings.source.documents])
     for match in best:

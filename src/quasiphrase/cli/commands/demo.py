@@ -24,4 +24,4 @@ def demo(
     source = sample.essay_path((source_language or language).lower())
     folder = OutputFolder(output, "demo")
     folder.check([suspect, source])
-    summary.show(folder.write(api.find(suspect, source)), output, open_report)
+    summary.show(folder.write(api.find(suspect, source)), output, open_report, freest=True)
