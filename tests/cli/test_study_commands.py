@@ -124,7 +124,7 @@ def test_each_variant_draws_its_own_shortlist(run, tmp_path, monkeypatch, train)
     found = run("ablate", write_beir(tmp_path, train), FEW, "--metric=mrr", "--json")
     assert list(found) == ["all", "symbolic", "distributional", "without:amr", "only:cosine"]
     assert ("concepts_standout", "fragments_standout") in asked
-    assert ("cosine_standout", "topic_standout") in asked
+    assert ("cosine_standout", "idea_standout", "topic_standout") in asked
     assert found["all"]["mrr"] > 0.5
     own = found["only:cosine"]
     assert own["difference"] == pytest.approx(own["mrr"] - found["all"]["mrr"])

@@ -56,7 +56,11 @@ def test_a_modest_count_convicts_only_if_its_matches_crowd_together(stride, rela
             *places, (), SimpleNamespace(suspect_analysis=text, source_analysis=text), 1.0, 6, 0
         )
 
-    case = verdicts._case(ranking, null, [match(number) for number in range(7)], 0)
+    matches = [match(number) for number in range(7)]
+    case, on_one_subject = (
+        verdicts._case(ranking, null, matches, 0, m) for m in verdicts._MISJUDGED
+    )
+    assert on_one_subject.count_evidence < case.count_evidence
     assert case.run_evidence == 0 and 5 < case.count_evidence < 14
     assert case.convinces is related
 
