@@ -36,11 +36,14 @@ def describe(document: Document, lines: Sequence[Line], marks: Sequence[Mark]) -
         byline = None if _TRANSLATED.match(text) else _BYLINE.fullmatch(text)
         if byline and _is_name(byline["name"]) and (place or head[0][0].kind):
             above = [*texts[:place], byline["title"] or ""]
+            if not any(above) and len(head) > 1 and head[1][0].kind:  # The title comes second.
+                above = [joined(head[1])]
             title, author = _whole_title([text for text in above if text]), person(byline["name"])
             break
     translators = (match[1] for text in texts if (match := _TRANSLATED.match(text)))
     years = {year[1] for text in texts if (year := _YEAR.fullmatch(text))}
-    title = document.title or title or _sole_title(marks, shown) or _running_title(lines)
+    sole = None if author and _BYLINE.fullmatch(texts[0]) else _sole_title(marks, shown)
+    title = document.title or title or sole or _running_title(lines)
     return replace(
         document,
         title=title,

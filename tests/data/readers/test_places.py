@@ -4,7 +4,7 @@ import pytest
 
 from quasiphrase.data.readers.layout.numerals import roman, value
 from quasiphrase.data.readers.naming import person, plain
-from quasiphrase.parsers.sentences.corpus import corpus_from_text
+from quasiphrase.parsers.sentences.corpus import corpus_from_text, read_corpus
 
 SAID = "The carts came down to the marsh before the sun was up."
 
@@ -248,3 +248,12 @@ def test_names_and_titles_need_no_editing():
     assert plain("_The NATO years_[3]") == "The NATO years"
     names = ("Carter, Ann, 1801-1870", "CARTER, A. B.", "Ann Carter, Jr.", "Salt, Bishop of Ely")
     assert list(map(person, names)) == ["Ann Carter", "A. B. Carter", *names[2:]]
+
+
+@pytest.mark.parametrize(("heading", "title"), [("ON TOLLS\n\n", "On Tolls"), ("", None)])
+def test_a_byline_that_comes_first_is_no_title(tmp_path, heading, title):
+    path = tmp_path / "essay.txt"
+    body = "The carters paid a penny at every gate between the coast and the market town. " * 4
+    path.write_text(f"By Ann Miller\n\n{heading}{body}\n\n{body}\n")
+    [document] = read_corpus([path]).documents
+    assert (document.author, document.title) == ("Ann Miller", title)
