@@ -70,8 +70,8 @@ class Shortlist:
         given = {
             name: measure(self._survey(channel), cells[:, 0], cells[:, 1])
             for channel in self._usable(CHANNELS)
-            for measure in (Survey.standout, Survey.shortfall)
-            if (name := f"{channel.name}_{measure.__name__}") in wanted and len(cells)
+            for kind, measure in (("standout", Survey.standout), ("shortfall", Survey.shortfall))
+            if (name := f"{channel.name}_{kind}") in wanted and len(cells)
         }
         queries, sources = self._profiles
         profiles = [(queries[query], sources[source]) for query, source in cells.tolist()]

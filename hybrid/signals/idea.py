@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import unit_rows
-from quasiphrase.hybrid.core.batch import Row
+from quasiphrase.hybrid.core.batch import Batch
 from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.signal import Signal, each_pair
+from quasiphrase.hybrid.signals.signal import Signal
 
 
 def idea_vectors(side: Profile) -> NDArray[np.float32]:
@@ -19,8 +19,12 @@ def idea_vector(side: Profile) -> NDArray[np.float32]:
     return unit_rows(side.analysis.ideas[:1])[0]
 
 
-def _cosines(pair: Row) -> NDArray[np.float32]:
-    return pair.suspect.view(idea_vectors) @ pair.source.view(idea_vectors).T
+def _cosines(batch: Batch) -> list[NDArray[np.float32] | None]:
+    """Return each pair's cosines, of sentences and of clauses. A side with no words gives None."""
+    return [
+        row.suspect.view(idea_vectors) @ row.source.view(idea_vectors).T if row.has_words else None
+        for row in batch.rows
+    ]
 
 
 IDEA = Signal(
@@ -29,7 +33,7 @@ IDEA = Signal(
     "Meaning",
     "Same idea",
     "The cosine of two vectors from an encoder that was tuned on retellings and shared ideas.",
-    each_pair(lambda pair: float(_cosines(pair)[0, 0])),
+    lambda batch: [None if own is None else float(own[0, 0]) for own in batch.shared(_cosines)],
     cheap=True,
     channels=("idea",),
 )
@@ -39,7 +43,7 @@ IDEA_CLAUSE = Signal(
     "Meaning",
     "Same idea in one clause",
     "The best such cosine between any clause of one sentence and any of the other.",
-    each_pair(lambda pair: float(_cosines(pair).max())),
+    lambda batch: [None if own is None else float(own.max()) for own in batch.shared(_cosines)],
     cheap=True,
     channels=("idea",),
 )
