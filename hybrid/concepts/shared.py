@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import networkx as nx
-
 from quasiphrase.graphs.graph import Edge, Graph
 from quasiphrase.hybrid.concepts.ancestors import Ancestors
 from quasiphrase.hybrid.concepts.counterparts import Counterparts
@@ -35,6 +33,8 @@ class Shared(NamedTuple):
         """Return it as one graph, with its parts under ``and`` if there are several."""
         if not self.nodes:
             return None
+        import networkx as nx  # It takes half a second, and `find` draws no such graph.
+
         concepts, edges = [node.concept for node in self.nodes], list(self.edges)
         whole = nx.DiGraph([(head, tail) for head, _, tail in edges])
         whole.add_nodes_from(range(len(concepts)))

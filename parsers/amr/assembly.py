@@ -79,9 +79,11 @@ def _continuing(nodes: Sequence[Node], edges: Sequence[Edge]) -> Iterator[int]:
 def _choose_roles(nodes: Sequence[Node], arcs: Sequence[Arc], roles: Sequence[str]) -> list[Edge]:
     """Give the surest edges their roles first, and no node the same argument twice."""
     edges, taken, listed = [], set(), set()
-    for arc in sorted(arcs, key=lambda arc: (not arc.in_tree, -arc.chances.max())):
+    for arc in sorted(
+        arcs, key=lambda arc: (not arc.in_tree, -arc.chances.item(arc.chances.argmax()))
+    ):
         may_invert = arc.in_tree and not labels.is_constant(nodes[arc.dependent].label)
-        for number in np.argsort(-arc.chances):
+        for number in _likeliest_first(arc.chances):
             role, source, target = roles[number], arc.head, arc.dependent
             if role.startswith(labels.INVERSE):
                 if not may_invert:
@@ -100,6 +102,12 @@ def _choose_roles(nodes: Sequence[Node], arcs: Sequence[Arc], roles: Sequence[st
             if not arc.in_tree:
                 break
     return edges
+
+
+def _likeliest_first(chances: NDArray[np.float32]) -> Iterator[int]:
+    """The first nearly always serves, so the rest are sorted only if asked for."""
+    yield int(chances.argmax())
+    yield from np.argsort(-chances, kind="stable")[1:].tolist()
 
 
 def _complete_names(
@@ -128,6 +136,8 @@ def _complete_names(
 
 def _span(words: Words, node: Node) -> Span:
     last = node.token
+    if last not in words.number_ends and "-" not in labels.stem(node.label):
+        return words.tokens[last][1:3]
     if labels.is_constant(node.label) and not labels.is_string(node.label):
         last = words.number_ends.get(last, last + 1) - 1
     for part in labels.stem(node.label).split("-")[1:]:

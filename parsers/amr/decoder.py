@@ -1,11 +1,11 @@
 """Runs the network over clauses and reads graphs off its scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import log_softmax, softmax
 
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.parsers.amr import labels
@@ -29,6 +29,9 @@ class Decoder:
     def __init__(self, weights: Mapping[str, NDArray[np.float16]], vocabulary: Vocabulary) -> None:
         self._network, self._vocabulary = Network(weights, len(vocabulary.relations)), vocabulary
         self._featuriser = Featuriser(vocabulary)
+        self._literal_concepts = np.array(
+            [*map(self._featuriser.concept_number, vocabulary.literals)]
+        )
 
     def graphs(self, clauses: Sequence[Words]) -> list[Graph | None]:
         """Return each clause's graph, or None where no word gave a concept."""
@@ -49,10 +52,10 @@ class Decoder:
         counts = np.array([max(1, len(own)) for own in nodes])
         vectors = self._network.label_vectors(table[..., 1:])[1]
         scores = self._network.edges(batch, words, table[..., 0], vectors, counts)
-        shapes = [_shape(own, scores, sentence) for sentence, own in enumerate(nodes)]
+        shapes = list(_shapes(nodes, scores))
         wanted = [(row, *pair[:2]) for row, (_, pairs) in enumerate(shapes) for pair in pairs]
         columns = np.array(wanted, dtype=np.int64).reshape(-1, 3).T
-        chances = iter(np.exp(_log_softmax(self._network.roles(scores, *columns).T)).T)
+        chances = iter(softmax(self._network.roles(scores, *columns), axis=1) if wanted else ())
         graphs: list[Graph | None] = []
         for clause, own, (root, pairs) in zip(clauses, nodes, shapes, strict=True):
             arcs = [Arc(head, child, next(chances), in_tree) for head, child, in_tree in pairs]
@@ -84,25 +87,33 @@ class Decoder:
             if not len(active):
                 break
             given[active, answers] = IMPOSSIBLE
-            new = []
-            for word, answer in zip(active.tolist(), answers.tolist(), strict=True):
+            facts = self._facts(candidates, active, answers, slot)
+            for word, answer, own in zip(
+                active.tolist(), answers.tolist(), facts.tolist(), strict=True
+            ):
                 sentence, token = places[word]
-                new.append(self._node(features[sentence], token, answer, slot))
-                nodes[sentence].append(new[-1])
-            vectors = self._network.label_vectors(np.array([node[2:] for node in new]))[0]
-            states = states[speaking] + vectors
+                nodes[sentence].append(
+                    Node(token, self._label(features[sentence], token, answer), *own)
+                )
+            states = states[speaking] + self._network.label_vectors(facts)[0]
         return [
             sorted(_denied_once(clause, own), key=lambda node: (node.token, node.slot))
             for clause, own in zip(clauses, nodes, strict=True)
         ]
 
-    def _node(self, features: Features, token: int, answer: int, slot: int) -> Node:
-        column = answer - len(self._vocabulary.literals)
-        if column < 0:
-            label = self._vocabulary.literals[answer]
-            return Node(token, label, self._featuriser.concept_number(label), 0, slot)
-        origin, _, _, _, concept, _ = features.candidates[token, column].tolist()
-        return Node(token, features.labels[token][column], concept, origin, slot)
+    def _label(self, features: Features, token: int, answer: int) -> str:
+        literals = self._vocabulary.literals
+        column = answer - len(literals)
+        return literals[answer] if column < 0 else features.labels[token][column]
+
+    def _facts(self, candidates: Ints, words: Ints, answers: Ints, slot: int) -> Ints:
+        """Return the concept, the origin and the slot of each word's answer."""
+        columns = answers - len(self._literal_concepts)
+        chosen = candidates[words, columns.clip(0)]
+        concepts = np.where(
+            columns < 0, self._literal_concepts.take(answers, mode="clip"), chosen[:, 4]
+        )
+        return np.column_stack([concepts, chosen[:, 0] * (columns >= 0), np.full(len(words), slot)])
 
     def _keep_content_words(
         self,
@@ -120,8 +131,7 @@ class Decoder:
                 if not answer:
                     silent.append((token, row))
                     continue
-                label = self._node(own, token, answer, 0).label
-                covered.update(labels.stem(label).split("-"))
+                covered.update(labels.stem(self._label(own, token, answer)).split("-"))
                 covered.update(clause.glosses[token : clause.number_ends.get(token, token + 1)])
             for token, row in silent:
                 gloss, word = clause.glosses[token], clause.tokens[token]
@@ -146,29 +156,30 @@ def _denied_once(clause: Words, nodes: Sequence[Node]) -> list[Node]:
     return [node for node in nodes if node.label != labels.NEGATION or node.token not in whole]
 
 
-def _shape(
-    nodes: Sequence[Node], scores: EdgeScores, sentence: int
-) -> tuple[int, list[tuple[int, int, bool]]]:
-    """Return the root, -1 if there is none, and the edges as (head, dependent, in the tree)."""
-    size = len(nodes)
-    constant = np.array([labels.is_constant(node.label) for node in nodes], dtype=bool)
-    if constant.all():
-        return -1, []
-    tree = scores.tree[sentence][:size, :size] + IMPOSSIBLE * np.eye(size)
-    tree = _log_softmax(tree + IMPOSSIBLE * constant[:, None])
-    root = int((scores.roots[sentence][:size] + IMPOSSIBLE * constant).argmax())
-    parents = best_tree(tree + IMPOSSIBLE * constant[:, None], root)
-    children = np.flatnonzero(parents >= 0)
-    edge = scores.edge[sentence][:size, :size]
-    extra = (edge > EXTRA_EDGE_SCORE) & (edge > edge.T) & ~constant & ~constant[:, None]
-    extra[parents[children], children] = extra[children, parents[children]] = False
-    pairs = [(int(parents[child]), child, True) for child in children.tolist()]
-    return root, pairs + [(head, child, False) for head, child in np.argwhere(extra).tolist()]
-
-
-def _log_softmax(columns: NDArray[Any]) -> NDArray[Any]:
-    shifted = columns - columns.max(axis=0)
-    return shifted - np.log(np.exp(shifted).sum(axis=0))
+def _shapes(
+    nodes: Sequence[Sequence[Node]], scores: EdgeScores
+) -> Iterator[tuple[int, list[tuple[int, int, bool]]]]:
+    """Yield each root, -1 if there is none, and the edges as (head, dependent, in the tree)."""
+    may_head: NDArray[np.bool_] = np.zeros(scores.roots.shape, dtype=bool)
+    for row, own in zip(may_head, nodes, strict=True):
+        row[: len(own)] = [not labels.is_constant(node.label) for node in own]
+    barred = IMPOSSIBLE * ~may_head
+    trees = scores.tree + IMPOSSIBLE * np.eye(may_head.shape[1]) + barred[..., None]
+    trees = log_softmax(trees, axis=1) + barred[..., None]
+    roots = np.where(may_head.any(axis=1), (scores.roots + barred).argmax(axis=1), -1)
+    are_extra = (scores.edge > EXTRA_EDGE_SCORE) & (scores.edge > scores.edge.mT)
+    are_extra &= may_head[:, None] & may_head[..., None]
+    for own, root, tree, extra in zip(nodes, roots.tolist(), trees, are_extra, strict=True):
+        if root < 0:
+            yield root, []
+            continue
+        parents = best_tree(tree[: len(own), : len(own)], root).tolist()
+        pairs = [(parent, child, True) for child, parent in enumerate(parents) if parent >= 0]
+        others = zip(*(ends.tolist() for ends in extra.nonzero()), strict=True)
+        yield (
+            root,
+            pairs + [(a, b, False) for a, b in others if parents[b] != a and parents[a] != b],
+        )
 
 
 def batches_by_length(lengths: Sequence[float], budget: int) -> list[list[int]]:

@@ -1,7 +1,9 @@
 """Turns words into the arrays that the network reads."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,9 @@ from quasiphrase.parsers.amr.words import Origin, Words
 
 TAGS_A_WORD = 10
 MORPHOLOGY = ("VerbForm", "Mood", "Tense", "Degree", "Person", "PronType", "Polarity", "Number")
+_CANDIDATE_FACTS = 6
+_NUMBER = Origin.NUMBER
+_Traits = tuple[str, str, tuple[str, bool], tuple[str, bool, bool], bool, bool, str]
 
 
 @dataclass(frozen=True)
@@ -39,17 +44,34 @@ def source_tag(silver: bool) -> str:
 
 def word_tags(words: Words, index: int, silver: bool) -> list[str]:
     """Describe a token by what holds across languages."""
+    return _named(*_traits(words, index, silver))
+
+
+def _traits(words: Words, index: int, silver: bool) -> _Traits:
     token, head = words.tokens[index], words.heads[index]
     shape = "lower" if token.text.islower() else "upper" if token.text.isupper() else "mixed"
-    forms = [item for item in token.morph.split("|") if item.startswith(MORPHOLOGY)]
+    return (
+        token.pos,
+        words.relations[index],
+        (words.tokens[head].pos if head >= 0 else "", head < index),
+        (shape, index == 0, _NUMBER in words.proposals[index].values()),
+        silver,
+        words.language == "en",
+        token.morph,
+    )
+
+
+def _named(
+    pos: str, relation: str, head: Any, shape: Any, silver: bool, is_english: bool, morph: str
+) -> list[str]:
     return [
-        f"pos={token.pos}",
-        f"relation={words.relations[index]}",
-        f"head={words.tokens[head].pos if head >= 0 else ''},{head < index}",
-        f"shape={shape},{index == 0},{Origin.NUMBER in words.proposals[index].values()}",
+        f"pos={pos}",
+        f"relation={relation}",
+        "head={},{}".format(*head),
+        "shape={},{},{}".format(*shape),
         source_tag(silver),
-        f"english={words.language == 'en'}",
-        *forms,
+        f"english={is_english}",
+        *(item for item in morph.split("|") if item.startswith(MORPHOLOGY)),
     ][:TAGS_A_WORD]
 
 
@@ -58,26 +80,26 @@ class Featuriser:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._known: dict[tuple[Any, ...], tuple[list[str], NDArray[np.int16]]] = {}
+        self._known: dict[tuple[Any, ...], tuple[list[str], bytes]] = {}
+        self._tags = cache(self._numbered)
 
     def features(self, words: Words, silver: bool = False) -> Features:
         """Return a sentence's arrays."""
         numbers, size = self._vocabulary.numbers, len(words.tokens)
-        tags = np.zeros((size, TAGS_A_WORD), dtype=np.int16)
-        for index in range(size):
-            found = [numbers["tags"].get(tag, 0) for tag in word_tags(words, index, silver)]
-            tags[index, : len(found)] = found
+        tags = b"".join([self._tags(_traits(words, index, silver)) for index in range(size)])
         options = [self._options(words, index) for index in range(size)]
         up = np.minimum(steps_up(words.heads), FARTHEST_KIN)
         return Features(
             words.states,
             np.array([numbers["words"].get(gloss, 0) for gloss in words.glosses], dtype=np.int32),
-            tags,
+            np.frombuffer(tags, np.int16).reshape(size, TAGS_A_WORD),
             np.array([numbers["relations"].get(r, 0) for r in words.relations], dtype=np.int16),
             np.array([i if h < 0 else h for i, h in enumerate(words.heads)], dtype=np.int16),
             (up * (FARTHEST_KIN + 1) + up.T).astype(np.int8),
             [names for names, _ in options],
-            np.stack([rows for _, rows in options]),
+            np.frombuffer(b"".join([rows for _, rows in options]), np.int16).reshape(
+                size, -1, _CANDIDATE_FACTS
+            ),
         )
 
     def concept_number(self, label: str) -> int:
@@ -85,24 +107,28 @@ class Featuriser:
         concepts = self._vocabulary.numbers["concepts"]
         return concepts.get(label) or concepts.get(label_class(label), 0)
 
-    def _options(self, words: Words, index: int) -> tuple[list[str], NDArray[np.int16]]:
+    def _numbered(self, traits: _Traits) -> bytes:
+        found = [self._vocabulary.numbers["tags"].get(tag, 0) for tag in _named(*traits)]
+        return np.array(found + [0] * (TAGS_A_WORD - len(found)), np.int16).tobytes()
+
+    def _options(self, words: Words, index: int) -> tuple[list[str], bytes]:
         gloss, pos, proposals = (
             words.glosses[index],
             words.tokens[index].pos,
             words.proposals[index],
         )
-        key = (gloss, pos, *proposals.items())
-        if key not in self._known:
+        key = (gloss, pos, *proposals, *proposals.values())
+        if (known := self._known.get(key)) is None:
             candidates = self._vocabulary.candidates(gloss, pos, proposals)
-            self._known[key] = [item.label for item in candidates], self._rows(candidates)
-        return self._known[key]
+            known = self._known[key] = [item.label for item in candidates], self._rows(candidates)
+        return known
 
-    def _rows(self, candidates: Sequence[Candidate]) -> NDArray[np.int16]:
+    def _rows(self, candidates: Sequence[Candidate]) -> bytes:
         literals = self._vocabulary.numbers["literals"]
-        rows = np.zeros((MOST_CANDIDATES, 6), dtype=np.int16)
-        for row, (label, traits) in enumerate(candidates):
-            rows[row] = (*traits, self.concept_number(label), literals.get(label, 0))
-        return rows
+        rows = array("h")
+        for label, traits in candidates:
+            rows.extend((*traits, self.concept_number(label), literals.get(label, 0)))
+        return rows.tobytes().ljust(MOST_CANDIDATES * _CANDIDATE_FACTS * rows.itemsize, b"\0")
 
 
 def label_class(label: str) -> str:
@@ -128,8 +154,8 @@ class Batch:
 
 def padded(arrays: Sequence[NDArray[Any]], dtype: type = np.int64) -> NDArray[Any]:
     """Stack arrays of unequal shape, filling with zeros."""
-    shape = np.max([array.shape for array in arrays], axis=0)
+    shape = np.max([own.shape for own in arrays], axis=0)
     stacked: NDArray[Any] = np.zeros((len(arrays), *shape), dtype=dtype)
-    for target, array in zip(stacked, arrays, strict=True):
-        target[tuple(map(slice, array.shape))] = array
+    for target, own in zip(stacked, arrays, strict=True):
+        target[tuple(map(slice, own.shape))] = own
     return stacked

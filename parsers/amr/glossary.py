@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,8 +45,9 @@ class Glossary:
             self._function_words[language] = function_words(language)
         listed = self._function_words[language]
         forms = [token.text.lower() for token in tokens]
+        units = vectors if language == "en" else unit_rows(vectors)
         glosses = []
-        for index, (token, vector) in enumerate(zip(tokens, unit_rows(vectors), strict=True)):
+        for index, token in enumerate(tokens):
             gloss = listed.get(forms[index]) or listed.get(token.lemma)
             # "son" is "his" as a determiner but "sound" as a noun.
             if language != "en" and token.pos in OPEN_TAGS:
@@ -58,7 +60,7 @@ class Glossary:
                 entry = self._lexicon.entry_of(token, "en")
                 glosses.append(entry.lemma if entry.senses else token.lemma)
             else:
-                glosses.append(self._translate(token, vector, language))
+                glosses.append(self._translate(token, units[index], language))
         return glosses
 
     def similarity(self, words: Sequence[str], vectors: NDArray[np.int8]) -> NDArray[np.float32]:
@@ -66,11 +68,13 @@ class Glossary:
         rows = np.array([self._rows.get(word, -1) for word in words])
         return (self._vectors[rows] @ unit_rows(vectors).T) * (rows >= 0)[:, None]
 
-    def _translate(self, token: Token, vector: NDArray[np.float32], language: str) -> str:
+    def _translate(self, token: Token, vector: NDArray[Any], language: str) -> str:
         key = (token.lemma, token.text.lower(), token.pos, language)
         if key not in self._options:
             self._options[key] = self._list_options(token, language)
         words, rows, bonuses = self._options[key]
+        if len(words) == 1:
+            return words[0]
         if words:
             cosines = np.where(rows >= 0, self._vectors[rows] @ vector, UNSEEN_SIMILARITY)
             return words[int((cosines + bonuses).argmax())]

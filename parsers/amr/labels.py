@@ -1,6 +1,7 @@
 """Node labels: a concept as AMR writes it, or a constant behind an equals sign."""
 
 import re
+from functools import lru_cache
 
 CONSTANT = "="
 NEGATION = "=-"
@@ -36,6 +37,7 @@ def concept_label(word: str) -> str:
     return _UNSAFE.sub("-", word.lower()).strip("-")
 
 
+@lru_cache(100_000)
 def stem(label: str) -> str:
     """Return the bare word of a label.
 

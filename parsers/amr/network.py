@@ -1,10 +1,10 @@
 """The parser's network: words give nodes, one after another, and nodes choose their edges.
 
-This runs it in NumPy, so that parsing needs no torch. `hybrid/training/parser/network.py` has the
-same layers for training, and names the weights.
+This runs it in NumPy, with 8-bit products, so that parsing needs no torch.
+`hybrid/training/parser/network.py` has the same layers for training, and names the weights.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from quasiphrase.parsers.amr.features import Batch
 from quasiphrase.parsers.amr.universal import FARTHEST_KIN
 from quasiphrase.parsers.amr.vocabulary import CANDIDATE_TRAITS
+from quasiphrase.parsers.encoders.runtime import Linear
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -25,6 +26,8 @@ IMPOSSIBLE = -1e4
 EDGE_PRIOR = -3
 CHILDREN_SHARE, PRODUCT_SHARE = 0.5, 0.3
 _NORM_EPSILON = 1e-5
+_FEWEST_ROUNDED = 32
+"""A layer with fewer outputs takes longer to round than to multiply."""
 
 
 class EdgeScores(NamedTuple):
@@ -35,7 +38,7 @@ class EdgeScores(NamedTuple):
     edge: Floats
     """That a forward edge joins them, in the tree or not."""
     roots: Floats
-    inner: tuple[Floats, Floats, Floats, Floats]
+    inner: tuple[NDArray[Any], ...]
     """What roles are scored from."""
 
 
@@ -48,6 +51,11 @@ class Network:
         self._weights["words.tags.weight"][0] = 0  # Padding.
         names = ("words.first", "words.second", "edges.context")
         self._lstms = {name: _TwoWayLstm(self._weights, name) for name in names}
+        self._layers = {
+            name: _layer(self._weights.pop(f"{name}.weight"), self._weights[key])
+            for key in list(self._weights)
+            if (name := key.removesuffix(".bias")) != key and not name.endswith("norm")
+        }
 
     def words(self, batch: Batch) -> Floats:
         """Read each sentence's words in context."""
@@ -70,14 +78,14 @@ class Network:
         summed = self._rows("labels.traits", traits.T).sum(axis=0)
         vectors = np.zeros((*present.shape, summed.shape[1]), np.float32)
         vectors[present] = summed
-        offered = self._linear("labels.offered", vectors.sum(axis=1))
-        return self._linear("labels.word", words) + offered, vectors
+        offered = self._linear("labels.offered", present[:, None].astype(np.float32) @ vectors)
+        return self._linear("labels.word", words) + offered[:, 0], vectors
 
     def labels(self, states: Floats, vectors: Floats, candidates: Ints) -> Floats:
         """Return scores for stopping, for each literal, and then for each candidate."""
         hidden = np.maximum(states, 0)
         hidden += _relu(self._linear("labels.hidden", hidden))
-        own = np.einsum("ijk,ik->ij", vectors, self._linear("labels.query", hidden))
+        own = (vectors @ self._linear("labels.query", hidden)[..., None])[..., 0]
         own[candidates[..., 0] == 0] = IMPOSSIBLE
         literals = self._linear("labels.literals", hidden)
         # A literal that is also a candidate is scored once, as the candidate.
@@ -100,24 +108,34 @@ class Network:
         cuts = np.cumsum([SMALL, SMALL, *[ARC_WIDTH] * 3])
         ends = np.split(self._linear("edges.ends", nodes), cuts, axis=-1)
         head, dependent, parent, child, source, target = ends
-        pairs = head[:, :, None] + dependent[:, None]
-        for trait in place_traits(batch.kinship, batch.relations, tokens, self._relation_count):
-            pairs += self._rows("edges.places", trait)
-        arcs = self._linear("edges.arcs", _relu(pairs))
+        *own, gaps = place_traits(batch.kinship, batch.relations, tokens, self._relation_count)
+        traits, by_order = np.array(own), self._rows("edges.places", gaps)
+        arcs = np.zeros((*traits.shape[1:], 2), np.float32)
+        # A sentence at a time, so that its pairs stay in the processor's cache.
+        for sentence, count in enumerate(counts.tolist()):
+            pairs = head[sentence, :count, None] + dependent[sentence, :count]
+            pairs += by_order[:count, :count]
+            for trait in traits[:, sentence, :count, :count]:
+                pairs += self._rows("edges.places", trait)
+            arcs[sentence, :count, :count] = self._linear("edges.arcs", _relu(pairs))
         return EdgeScores(
             arcs[..., 0] + parent @ child.mT / ARC_WIDTH**0.5,
             arcs[..., 1] + source @ target.mT / ARC_WIDTH**0.5 + EDGE_PRIOR,
             self._linear("edges.root", nodes)[..., 0],
-            (nodes, pairs, parent, child),
+            (nodes, head, dependent, parent, child, traits, by_order),
         )
 
     def roles(self, scores: EdgeScores, sentences: Ints, heads: Ints, dependents: Ints) -> Floats:
         """Return the scores of each role for the given edges."""
-        nodes, pairs, parent, child = scores.inner
+        nodes, head, dependent, parent, child, traits, by_order = scores.inner
+        pairs = (
+            head[sentences, heads] + dependent[sentences, dependents] + by_order[heads, dependents]
+        )
+        pairs += self._rows("edges.places", traits[:, sentences, heads, dependents]).sum(axis=0)
         parts = [
             nodes[sentences, heads],
             nodes[sentences, dependents],
-            pairs[sentences, heads, dependents],
+            _relu(pairs),
             PRODUCT_SHARE * parent[sentences, heads] * child[sentences, dependents],
         ]
         hidden = self._linear("edges.role_hidden", np.concatenate(parts, axis=-1))
@@ -131,9 +149,7 @@ class Network:
         return self._weights[f"{name}.weight"].take(numbers, axis=0)
 
     def _linear(self, name: str, rows: Floats) -> Floats:
-        found = rows.reshape(-1, rows.shape[-1]) @ self._weights[f"{name}.weight"].T
-        found += self._weights[f"{name}.bias"]
-        return found.reshape(*rows.shape[:-1], found.shape[1])
+        return self._layers[name](rows)
 
     def _norm(self, name: str, rows: Floats) -> Floats:
         rows = rows - rows.mean(axis=-1, keepdims=True)
@@ -150,7 +166,9 @@ def place_traits(kinship: Ints, relations: Ints, tokens: Ints, relation_count: i
     kin = kinship[sentence, tokens[:, :, None], tokens[:, None]] * relation_count
     own, order = _pick(relations, tokens), np.arange(tokens.shape[1])
     first_gap = 2 * KINSHIPS * relation_count
-    word_gap = np.searchsorted(GAP_STEPS, tokens[:, None] - tokens[:, :, None], "right")
+    size = kinship.shape[1]
+    steps = np.searchsorted(GAP_STEPS, np.arange(-size, size), "right")
+    word_gap = steps[size + tokens[:, None] - tokens[:, :, None]]
     node_gap = np.searchsorted(GAP_STEPS, order - order[:, None], "right") + len(GAP_STEPS) + 1
     return [
         kin + own[:, None],
@@ -160,40 +178,56 @@ def place_traits(kinship: Ints, relations: Ints, tokens: Ints, relation_count: i
     ]
 
 
+def _layer(weight: Floats, bias: Floats) -> Callable[[Floats], Floats]:
+    if len(weight) >= _FEWEST_ROUNDED:
+        return Linear(weight, bias)
+    columns = np.ascontiguousarray(weight.T)
+    return lambda rows: rows @ columns + bias
+
+
 class _TwoWayLstm:
-    """Steps through both directions at once. Padding comes last in each, so it reaches nothing."""
+    """Steps through both directions at once, with the sentences that have not yet ended."""
 
     def __init__(self, weights: dict[str, Floats], name: str) -> None:
-        def stacked(part: str) -> Floats:
-            both = np.array([weights.pop(f"{name}.{way}.{part}_l0") for way in ("onward", "back")])
-            both = both.reshape(2, 4, both.shape[1] // 4, -1).swapaxes(2, 3)
+        def gates(way: str, part: str) -> Floats:
+            enter, forget, cell, leave = np.split(weights.pop(f"{name}.{way}.{part}_l0"), 4)
             # A sigmoid is a tanh of half the value, so with halved gates one call serves all four.
-            enter, forget, cell, leave = both.swapaxes(0, 1)
-            return np.ascontiguousarray([enter / 2, forget / 2, leave / 2, cell])
+            return np.concatenate([enter / 2, forget / 2, leave / 2, cell])
 
-        self._input, self._recurrent = stacked("weight_ih"), stacked("weight_hh")
-        self._bias = stacked("bias_ih") + stacked("bias_hh")
+        self._inputs, self._recurrents = [], []
+        for way in ("onward", "back"):
+            bias = gates(way, "bias_ih") + gates(way, "bias_hh")
+            self._inputs.append(Linear(gates(way, "weight_ih"), bias))
+            self._recurrents.append(Linear(gates(way, "weight_hh")))
 
     def read(self, rows: Floats, lengths: Ints) -> Floats:
-        count, steps, width = rows.shape
-        reverse = (lengths[:, None] - 1 - np.arange(steps)) % steps
-        by_step = np.array([rows.swapaxes(0, 1), _pick(rows, reverse).swapaxes(0, 1)])
-        given = by_step.reshape(2, -1, width) @ self._input
-        given += self._bias
-        given = given.reshape(4, 2, steps, count, -1)
-        hidden = np.zeros((steps + 1, 2, count, given.shape[-1]), np.float32)
-        cell = np.zeros_like(hidden[0])
-        for step in range(steps):
-            gates = hidden[step] @ self._recurrent
-            gates += given[:, :, step]
+        longest_first = np.argsort(-lengths, kind="stable")
+        steps, ranks = np.nonzero(np.arange(rows.shape[1])[:, None] < lengths[longest_first])
+        sentences, width = longest_first[ranks], rows.shape[2] // 2
+        places = steps, lengths[sentences] - 1 - steps
+        given = [
+            layer(rows[sentences, own]).reshape(-1, 4, width).swapaxes(0, 1)
+            for layer, own in zip(self._inputs, places, strict=True)
+        ]
+        states = np.empty((2, len(steps), width), np.float32)
+        hidden, cell = np.zeros((2, 2, len(rows), width), np.float32)
+        first = 0
+        for count in np.bincount(steps).tolist():
+            now, gates = slice(first, first + count), np.empty((4, 2, count, width), np.float32)
+            for way, layer in enumerate(self._recurrents):
+                remembered = layer(hidden[way, :count]).reshape(count, 4, width).swapaxes(0, 1)
+                np.add(remembered, given[way][:, now], out=gates[:, way])
             np.tanh(gates, out=gates)
             gates[:3] *= 0.5
             gates[:3] += 0.5
-            cell *= gates[1]
+            cell = cell[:, :count] * gates[1]
             cell += gates[0] * gates[3]
-            np.multiply(gates[2], np.tanh(cell), out=hidden[step + 1])
-        onward, back = hidden[1:].transpose(1, 2, 0, 3)
-        return np.concatenate([onward, _pick(back, reverse)], axis=-1)
+            hidden = np.multiply(gates[2], np.tanh(cell), out=states[:, now])
+            first += count
+        read = np.zeros((*rows.shape[:2], 2, width), np.float32)
+        for way, own in enumerate(places):
+            read[sentences, own, way] = states[way]
+        return read.reshape(rows.shape)
 
 
 def _pick(rows: NDArray[Any], places: Ints) -> NDArray[Any]:

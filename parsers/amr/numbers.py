@@ -49,6 +49,9 @@ def number_values(tokens: Sequence[Token], language: str) -> dict[int, tuple[str
     index = 0
     while index < len(tokens):
         end = index + 1
+        if not forms[index][:1].isdigit():
+            index = end
+            continue
         # French sets thousands off with spaces.
         while language == "fr" and GROUPED.fullmatch(" ".join(forms[index : end + 1])):
             end += 1

@@ -110,13 +110,10 @@ def steps_up(heads: Sequence[int]) -> NDArray[np.int64]:
     Roots count as children of one shared ancestor.
     """
     size = len(heads)
-    parents = np.array([*heads, -1])
-    ancestors = np.zeros((size, size + 1), dtype=np.float32)
-    rows = reached = np.arange(size)
-    for _ in range(size):
-        ancestors[rows, reached] = 1
-        reached = parents[reached]
-        if (reached < 0).all():
-            break
-    lines = ancestors[:, :size]
+    reached = np.array([*heads, -1])
+    ancestors = np.eye(size + 1, dtype=np.float32)
+    for _ in range(size.bit_length()):  # Each round doubles the steps that it has climbed.
+        np.maximum(ancestors, ancestors[reached], out=ancestors)
+        reached = reached[reached]
+    lines = ancestors[:size, :size]
     return (lines.sum(axis=1)[:, None] - lines @ lines.T).astype(np.int64)

@@ -14,7 +14,9 @@ SHARE_STEPS = (1e-9, 0.05, 0.15, 0.35, 0.6, 0.85)
 SEEN_STEPS = (1, 3, 10)
 FREQUENCY_STEPS = (1, 2, 4, 10, 40)
 PRIORS = (len(SHARE_STEPS) + 1) * (len(SEEN_STEPS) + 1)
-CANDIDATE_TRAITS = len(Origin) + 1 + 2 * PRIORS + len(FREQUENCY_STEPS) + 1
+_ORIGINS = len(Origin) + 1
+_SUREST = frozenset({Origin.NUMBER, Origin.NAME, Origin.PHRASE, Origin.LEMMA})
+CANDIDATE_TRAITS = _ORIGINS + 2 * PRIORS + len(FREQUENCY_STEPS) + 1
 TOTAL = ""
 """The key under which a word's memory counts the word itself."""
 SILENT = " "
@@ -52,40 +54,35 @@ class Vocabulary:
 
     def candidates(self, gloss: str, pos: str, proposals: Mapping[str, Origin]) -> list[Candidate]:
         """Return a word's likeliest labels."""
-        memories = [self.memory.get(key, {}) for key in (gloss, f"{gloss}/{pos}")]
-
-        def prior(counts: Mapping[str, int], label: str) -> int:
-            seen = counts.get(TOTAL, 0)
-            share = bisect(SHARE_STEPS, counts.get(label, 0) / max(seen, 1))
-            return share * (len(SEEN_STEPS) + 1) + bisect(SEEN_STEPS, seen)
-
-        least = max(1, 0.02 * memories[0].get(TOTAL, 0))
-        remembered = [
-            label for label in memories[0] if label.strip() and memories[0].get(label, 0) >= least
-        ]
+        general, specific = self.memory.get(gloss, {}), self.memory.get(f"{gloss}/{pos}", {})
+        least, frequencies = max(1, 0.02 * general.get(TOTAL, 0)), self.frequencies
+        remembered = (label for label, uses in general.items() if uses >= least and label.strip())
         origins = dict.fromkeys(remembered, Origin.REMEMBERED) | dict(proposals)
-        ranked = sorted(
-            origins,
-            key=lambda label: (
-                origins[label] > Origin.PHRASE and origins[label] != Origin.LEMMA,
-                -memories[0].get(label, 0),
-                origins[label],
-                -self.frequencies.get(label, 0),
-            ),
+
+        def doubt(label: str) -> tuple[bool, int, int, int]:
+            origin = origins[label]
+            return origin not in _SUREST, -general.get(label, 0), origin, -frequencies.get(label, 0)
+
+        def priors(counts: Mapping[str, int], first: int) -> list[int]:
+            seen = counts.get(TOTAL, 0)
+            first += bisect(SEEN_STEPS, seen)
+            if not counts:
+                return [first] * len(ranked)
+            shares = [counts.get(label, 0) / (seen or 1) for label in ranked]
+            return [first + bisect(SHARE_STEPS, share) * (len(SEEN_STEPS) + 1) for share in shares]
+
+        ranked = sorted(origins, key=doubt)[:MOST_CANDIDATES]
+        traits = zip(
+            [int(origins[label]) for label in ranked],
+            priors(general, _ORIGINS),
+            priors(specific, _ORIGINS + PRIORS),
+            [
+                _ORIGINS + 2 * PRIORS + bisect(FREQUENCY_STEPS, frequencies.get(own, 0))
+                for own in ranked
+            ],
+            strict=True,
         )
-        first = len(Origin) + 1
-        return [
-            Candidate(
-                label,
-                (
-                    int(origins[label]),
-                    first + prior(memories[0], label),
-                    first + PRIORS + prior(memories[1], label),
-                    first + 2 * PRIORS + bisect(FREQUENCY_STEPS, self.frequencies.get(label, 0)),
-                ),
-            )
-            for label in ranked[:MOST_CANDIDATES]
-        ]
+        return list(map(Candidate, ranked, traits))
 
     def is_light(self, gloss: str, pos: str) -> bool:
         """Whether AMR often gives this word no node, as with the verb of ``take a walk``."""

@@ -98,12 +98,12 @@ class WordReader:
         proposals: list[Mapping[str, Origin]] = []
         for index, (token, gloss) in enumerate(zip(tokens, glosses, strict=True)):
             key = (gloss, token.text.lower() if language == "en" else gloss, token.pos)
-            if key not in self._proposed:
-                self._proposed[key] = self._propose(*key)
+            if (usual := self._proposed.get(key)) is None:
+                usual = self._proposed[key] = self._propose(*key)
             here = self._propose_here(tokens, glosses, index)
             if index in numbers:
                 here[labels.CONSTANT + numbers[index][0]] = Origin.NUMBER
-            proposals.append(self._proposed[key] | here if here else self._proposed[key])
+            proposals.append(usual | here if here else usual)
         ends = {index: end for index, (_, end) in numbers.items()}
         heads, relations = universal_tree(tokens)
         states, vectors = sentence.states, sentence.word_vectors
@@ -114,17 +114,16 @@ class WordReader:
     ) -> dict[str, Origin]:
         """Propose what depends on the word's neighbours or on its capitals."""
         token, found = tokens[index], {}
-        following = glosses[index + 1 : index + 1 + PARTICLE_REACH]
-        for particle, frame in self._lists.phrases.get(glosses[index], ()):
-            if particle in following:
-                found[frame] = Origin.PHRASE
-        beside = tokens[max(0, index - 1) : index + 2]
-        in_name = index > 0 and sum(other.pos == "PROPN" for other in beside) > 1
-        if token.text[0].isalnum() and (
-            not token.text.islower() or token.pos in ("PROPN", "X") or in_name
-        ):
+        if phrases := self._lists.phrases.get(glosses[index]):
+            following = glosses[index + 1 : index + 1 + PARTICLE_REACH]
+            found = {frame: Origin.PHRASE for particle, frame in phrases if particle in following}
+        if not token.text[0].isalnum():
+            return found
+        after = tokens[index + 1] if index + 1 < len(tokens) else token
+        in_name = index > 0 and after.pos == "PROPN" == tokens[index - 1].pos
+        if not token.text.islower() or token.pos in ("PROPN", "X") or in_name:
             found[labels.string_label(token.text)] = Origin.NAME
-        if (compound := _hyphenated(tokens, index)) and token.text[0].isalnum():
+        if after.text == "-" and (compound := _hyphenated(tokens, index)):
             label = (labels.concept_label if compound.islower() else labels.string_label)(compound)
             found[label] = Origin.PHRASE
         return found
@@ -161,8 +160,8 @@ class WordReader:
         return found
 
     def _frames(self, word: str) -> list[str]:
-        frames = self._lists.frames
-        return [frame for tag in "vjn" for frame in frames.get(f"{word}/{tag}", ())]
+        listed = self._lists.frames.get
+        return [*listed(f"{word}/v", ()), *listed(f"{word}/j", ()), *listed(f"{word}/n", ())]
 
     def _relatives(self, word: str, pos: str) -> list[tuple[str, str]]:
         relatives = [

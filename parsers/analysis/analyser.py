@@ -126,4 +126,4 @@ def _chunks(utterances: Sequence[Utterance]) -> Sequence[Chunk]:
         characters += len(utterance.text)
     # Mixing short with long keeps the estimate of the time left honest.
     random.Random(0).shuffle(chunks)
-    return chunks
+    return sorted(chunks, key=lambda chunk: chunk[0].language)

@@ -13,7 +13,8 @@ from tokenizers import Tokenizer
 
 from quasiphrase.cores import usable_cores
 from quasiphrase.data.analysis import Utterance
-from quasiphrase.parsers.encoders.quantised import GraphBuilder, open_session
+from quasiphrase.parsers.encoders.quantised import BertWriter, Embeddings
+from quasiphrase.parsers.encoders.runtime import open_session, tensor
 from quasiphrase.parsers.models.store import encoder_folder
 
 CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
@@ -79,7 +80,7 @@ class _Network:
         weights = self._weights = safe_open(folder / "model.safetensors", "np")
         is_mpnet = config["model_type"] == "mpnet"
         table = ("" if is_mpnet else "roberta.") + "embeddings.{}_embeddings.weight"
-        self._vocabulary = weights.get_slice(table.format("word"))
+        self._embeddings = Embeddings(folder / "model.safetensors", table.format("word"))
         self._positions = weights.get_tensor(table.format("position"))[_FIRST_POSITION:]
         self._bias = None
         if is_mpnet:
@@ -102,7 +103,7 @@ class _Network:
 
     def _states(self, text: str, second: str | None = None) -> Floats:
         pieces = self._tokenizer.encode(text, second).ids
-        embedded = np.concatenate([self._vocabulary[piece : piece + 1] for piece in pieces])
+        [embedded] = self._embeddings.of([pieces])
         inputs = {"embedded": (embedded + self._positions[: len(pieces)])[None]}
         if self._bias is not None:
             inputs["bias"] = np.ascontiguousarray(self._bias[..., : len(pieces), : len(pieces)])
@@ -116,7 +117,7 @@ def _distance_buckets() -> NDArray[np.int64]:
     return 16 * (ahead > 0) + np.where(abs(ahead) < 8, abs(ahead), far.clip(max=15))
 
 
-class _Layers(GraphBuilder):
+class _Layers(BertWriter):
     @property
     def _is_mpnet(self) -> bool:
         return self._config["model_type"] == "mpnet"
@@ -124,19 +125,20 @@ class _Layers(GraphBuilder):
     def last_states(self) -> bytes:
         hidden = self._normalised("embedded", "embeddings.LayerNorm")
         for number in range(self._config["num_hidden_layers"]):
-            hidden = self._layer(hidden, f"encoder.layer.{number}.")
-        shapes = {"embedded": [1, "pieces", self._config["hidden_size"]]}
+            hidden = self._widened(self._attended(hidden, number), number)
+        inputs = [tensor("embedded", self._shape)]
         if self._is_mpnet:
-            shapes["bias"] = [1, self._config["num_attention_heads"], "pieces", "pieces"]
-        return self._serialised(shapes, hidden)
+            heads = self._config["num_attention_heads"]
+            inputs.append(tensor("bias", [1, heads, "pieces", "pieces"]))
+        return self.serialised(inputs, tensor(hidden))
 
     def _module(self, name: str) -> tuple[Floats, Floats]:
         for ours, theirs in _MPNET_NAMES if self._is_mpnet else ():
             name = name.replace(ours, theirs)
         return super()._module(name if self._is_mpnet else f"roberta.{name}")
 
-    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         if operator == "MultiHeadAttention" and self._is_mpnet:
             no_bias = no_mask = ""
             inputs = (*inputs, no_bias, no_mask, "bias")
-        return super()._node(operator, *inputs, **attributes)
+        return super().node(operator, *inputs, **attributes)

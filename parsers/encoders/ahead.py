@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 Result = TypeVar("Result")
 Batch = Sequence[str]
 
-CHARACTERS_AHEAD = 160_000
-"""Enough to work on while the tagger and the parser load. Their states take about 200 MB."""
+CHARACTERS_AHEAD = 100_000
+"""Enough to work on while the tagger and the parser load. Their states take about 190 MB."""
 
 
 class Ahead(Generic[Result]):

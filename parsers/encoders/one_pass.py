@@ -98,7 +98,7 @@ class OnePassEncoder:
             from quasiphrase.parsers.encoders.quantised import QuantisedNetwork
 
             self._network = QuantisedNetwork(folder, mixes, tuned)
-            self._threads, self._batch_size = threads, 1
+            self._threads, self._batch_size = threads, 16
         else:
             from quasiphrase.parsers.encoders.transformer import FullPrecisionNetwork
 

@@ -6,6 +6,7 @@ The guesses are generous: only those that a word list holds are ever used.
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from functools import cache
 from types import MappingProxyType
 
 _MIN_STEM = 2
@@ -109,15 +110,19 @@ def archaic_base(word: str, language: str) -> str | None:
 
 def uninflected(word: str, word_class: str, language: str) -> Iterator[str]:
     """Yield what *word* may be an inflection of, likeliest first."""
-    for rule in _ENDINGS.get((language, word_class), "").split():
-        ending, replacements = rule.split(">")
-        stem = word.removesuffix(ending)
-        if stem != word and len(stem) >= _MIN_STEM:
-            yield from (stem + replacement for replacement in replacements.split(","))
+    for ending, replacements in _rules(language, word_class):
+        if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= _MIN_STEM:
+            yield from (stem + replacement for replacement in replacements)
             if _DOUBLED.search(stem):
                 yield stem[:-1]
     if word_class == "VERB":
         yield from (pattern.format(word) for pattern in _REFLEXIVE.get(language, ()))
+
+
+@cache
+def _rules(language: str, word_class: str) -> list[tuple[str, list[str]]]:
+    rules = (rule.split(">") for rule in _ENDINGS.get((language, word_class), "").split())
+    return [(ending, replacements.split(",")) for ending, replacements in rules]
 
 
 def respelt(word: str, language: str) -> Iterator[str]:

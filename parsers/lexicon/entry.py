@@ -1,13 +1,16 @@
 """What the lexicon knows of one word, and how two words are related."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
 
 RelationKind = Literal["synonym", "translated", "broader", "related", "opposite"]
 
+Weights = Mapping[int, float]
+
 _MIN_COMMON_WEIGHT = 0.2
+_NONE: Mapping[int, Any] = MappingProxyType({})
 
 
 class Relation(NamedTuple):
@@ -29,33 +32,55 @@ class Neighbour(NamedTuple):
     strength: float
 
 
-@dataclass(frozen=True, eq=False)
 class Entry:
     """One word. Concepts are numbers that mean the same in every language.
 
     Each mapping of concepts gives a weight from 0 to 1: 1 by way of the word's commonest sense.
     """
 
-    lemma: str
-    """The dictionary form that was found; failing that, the word as given."""
-    language: str
     senses: tuple[int, ...] = ()
     """Commonest first; those of other word classes than the one asked for come last."""
-    weights: Mapping[int, float] = field(default_factory=dict)
+    weights: Weights = _NONE
     """The weight of each of `senses`."""
-    derived: Mapping[int, float] = field(default_factory=dict)
-    broader: Mapping[int, float] = field(default_factory=dict)
-    """Up to three steps above a sense, and lighter with each."""
-    parents: Mapping[int, float] = field(default_factory=dict)
-    """One step above a sense."""
-    lineage: tuple[int, ...] = ()
-    """All that lies above the commonest sense: a horse is seven steps below "animal"."""
-    similar: Mapping[int, float] = field(default_factory=dict)
-    opposite: Mapping[int, float] = field(default_factory=dict)
     term: int | None = None
     """Its number in ConceptNet."""
-    neighbours: Mapping[int, Neighbour] = field(default_factory=dict)
+    neighbours: Mapping[int, Neighbour] = _NONE
     """By term."""
+
+    def __init__(self, lemma: str, language: str) -> None:
+        self.lemma = lemma
+        """The dictionary form that was found; failing that, the word as given."""
+        self.language = language
+
+    @property
+    def derived(self) -> Weights:
+        """The senses of words from the same root."""
+        return _NONE
+
+    @property
+    def parents(self) -> Weights:
+        """One step above a sense."""
+        return _NONE
+
+    @property
+    def broader(self) -> Weights:
+        """Up to three steps above a sense, and lighter with each."""
+        return _NONE
+
+    @property
+    def lineage(self) -> tuple[int, ...]:
+        """All that lies above the commonest sense: a horse is seven steps below "animal"."""
+        return ()
+
+    @property
+    def similar(self) -> Weights:
+        """Adjectives of like meaning."""
+        return _NONE
+
+    @property
+    def opposite(self) -> Weights:
+        """Antonyms, direct or not."""
+        return _NONE
 
     @cached_property
     def common_senses(self) -> tuple[int, ...]:
@@ -68,5 +93,5 @@ class Entry:
         return _common(self.weights, self.derived, self.broader, self.similar, self.opposite)
 
 
-def _common(*mappings: Mapping[int, float]) -> tuple[int, ...]:
-    return tuple({c for each in mappings for c in each if each[c] >= _MIN_COMMON_WEIGHT})
+def _common(*mappings: Weights) -> tuple[int, ...]:
+    return tuple({c for each in mappings for c, w in each.items() if w >= _MIN_COMMON_WEIGHT})

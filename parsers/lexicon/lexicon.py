@@ -1,7 +1,6 @@
 """The one door to WordNet and ConceptNet."""
 
 from collections import defaultdict
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
@@ -151,7 +150,7 @@ class Lexicon:
             return Entry(word, language)
         entry = self._vocabulary(language).entry(word, pos)
         if self._conceptnet and (term := self._conceptnet.term(entry.lemma, language)) is not None:
-            return replace(entry, term=term, neighbours=self._conceptnet.neighbours(term))
+            entry.term, entry.neighbours = term, self._conceptnet.neighbours(term)
         return entry
 
     def _translate(self, entry: Entry) -> tuple[str, ...]:

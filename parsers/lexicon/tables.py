@@ -6,6 +6,7 @@ import zlib
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -49,11 +50,18 @@ class Ragged:
         return len(self.starts) - 1
 
     def __getitem__(self, row: int) -> list[int]:
-        return self.values[self.starts[row] : self.starts[row + 1]].tolist()
+        starts, values = self._views
+        return values[starts[row] : starts[row + 1]].tolist()
 
     def places(self, row: int) -> range:
         """Return where a row's values lie in `values`."""
-        return range(self.starts[row], self.starts[row + 1])
+        starts = self._views[0]
+        return range(starts[row], starts[row + 1])
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        """These give single numbers three times as fast as arrays do."""
+        return self.starts.data, self.values.data
 
     def rows(self) -> NDArray[np.int32]:
         """Return the row of each of `values`."""

@@ -19,6 +19,7 @@ from quasiphrase.parsers.lexicon.tables import (
 
 WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 ENGLISH_TABLE = "en.npz"
+_MIN_DEPTH = 3
 _RAGGED = ("senses", "members", "broader", "similar", "derived", "opposite")
 
 
@@ -80,6 +81,17 @@ class WordNet:
         return np.bincount(self.senses.values, self.counts, len(self.classes)).astype(np.float64)
 
     @cached_property
+    def is_telling(self) -> NDArray[np.bool_]:
+        """For each concept, whether it is not one such as "entity", which is above everything."""
+        starts = self.broader.starts
+        firsts = np.append(self.broader.values, -1)[starts[:-1]]
+        parents = np.append(np.where(np.diff(starts) > 0, firsts, -1), -1)
+        reached = np.arange(len(self.classes))
+        for _ in range(_MIN_DEPTH):
+            reached = parents[reached]
+        return (reached >= 0) | (self.classes != WORD_CLASSES.index("NOUN"))
+
+    @cached_property
     def _word_of_sense(self) -> NDArray[np.int32]:
         return self.senses.rows()
 
@@ -90,15 +102,15 @@ class WordNet:
 
     def word(self, sense: int) -> str:
         """Return a sense's word."""
-        return self.words[self._word_of_sense[sense]]
+        return self.words[self._word_of_sense.item(sense)]
 
     def concept(self, sense: int) -> int:
         """Return a sense's concept."""
-        return int(self.senses.values[sense])
+        return self.senses.values.item(sense)
 
     def word_class(self, concept: int) -> str:
         """Return a concept's universal tag."""
-        return WORD_CLASSES[self.classes[concept]]
+        return WORD_CLASSES[self.classes.item(concept)]
 
     def name(self, concept: int) -> str:
         """Return a concept's first word."""

@@ -9,8 +9,10 @@ from typing import Any
 
 from quasiphrase.data.analysis import Token
 from quasiphrase.parsers.models.store import TAGGERS, tagger_folder
+from quasiphrase.parsers.syntax.patterns import factoring
 
 BATCH_SIZE = 64
+_LEMMATISED_BY_RULES = ("en", "fr")
 _NEED_TORCH = ("spacy_transformers", "spacy_curated_transformers", "spacy_llm")
 
 
@@ -39,10 +41,13 @@ def _load(language: str) -> Any:
 
     if language not in TAGGERS:
         return spacy.blank("xx")
+    # Entities would take a third of the time, and the encoder already knows names.
+    unused = ["ner", "senter"]
+    if language in _LEMMATISED_BY_RULES:
+        unused.append("strings")  # They spell the words with vectors, which are found by hash.
     # NumPy multiplies twice as fast as the library that spaCy brings.
-    with use_ops("numpy", use_blis=False):
-        # Entities would take a third of the time, and the encoder already knows names.
-        pipeline = spacy.load(tagger_folder(language), exclude=["ner", "senter"])
+    with use_ops("numpy", use_blis=False), factoring():
+        pipeline = spacy.load(tagger_folder(language), exclude=unused)
     # Rule lemmatisers search these lists for every new word, which doubles French tagging time.
     lookups: Any = getattr(pipeline.get_pipe("lemmatizer"), "lookups", {})
     index = lookups.get_table("lemma_index") if "lemma_index" in lookups else {}

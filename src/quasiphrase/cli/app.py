@@ -16,6 +16,7 @@ import typer
 
 from quasiphrase import __version__
 from quasiphrase.cli import commands
+from quasiphrase.data.memory import keep_for_reuse
 from quasiphrase.data.terminal import guard_streams
 from quasiphrase.errors import QuasiphraseError
 
@@ -85,6 +86,7 @@ def main() -> None:
     # A book is millions of small objects that live to the end; scanning them often is wasted.
     gc.set_threshold(100_000, 20, 50)
     atexit.register(gc.freeze)
+    keep_for_reuse()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
