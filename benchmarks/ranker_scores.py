@@ -18,7 +18,7 @@ from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.search.errands import finalists
 from quasiphrase.hybrid.study.metrics.bootstrap import Bootstrap, paired_difference
 from quasiphrase.hybrid.study.metrics.ranking import Ranking, per_query
-from quasiphrase.hybrid.training.material import Material, listed_pairs
+from quasiphrase.hybrid.training.material import Material
 from quasiphrase.hybrid.training.ranker import RankerRecipe
 from quasiphrase.hybrid.training.standard import (
     OTHER_SETS,
@@ -83,8 +83,11 @@ def search_row(
     )
     texts, queries = Material(recipe.analyser, *sides, whole=True), range(len(gold.queries))
     shortlist = texts.shortlist(recipe.scorer)
-    lists = [own for _, block in finalists(shortlist, scorers[RANKER], TOP) for own in block]
-    table = recipe.measure(texts, listed_pairs(queries, lists))
+    pairs = np.vstack([own for own, _ in finalists(shortlist, scorers[RANKER], TOP)])
+    lists, table = (
+        [pairs[pairs[:, 0] == query, 1] for query in queries],
+        recipe.measure(texts, pairs),
+    )
     rankings = {}
     for key, vector in BASELINES.items():
         ours, theirs = (np.float32([vector(one) for one in side.analyses]) for side in sides)

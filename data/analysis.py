@@ -1,11 +1,13 @@
 """What is worked out once for each sentence."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.graphs.graph import Graph
 
 WORD_VECTOR_SCALE = 127
@@ -69,7 +71,15 @@ class Analysis:
     """The tuned vector of the sentence and then, if it has several, of each clause, as
     directions too. An index of the first release has none."""
 
-    @property
+    @cached_property
+    def digest(self) -> bytes:
+        """Stands for all of it in cache keys."""
+        graph = self.parse.graph
+        arrays = (own.tobytes() for own in (self.vector, self.word_vectors, self.ideas))
+        parts = self.text, self.language, self.tokens, graph and vars(graph), *arrays
+        return bytes.fromhex(fingerprint(*parts))[:16]
+
+    @cached_property
     def has_tree(self) -> bool:
         """Whether the tokens carry a dependency tree."""
         return any(token.dep for token in self.tokens)
@@ -96,3 +106,9 @@ def unit_rows(vectors: NDArray[np.int8]) -> NDArray[np.float32]:
     units = vectors.astype(np.float32)
     units /= np.maximum(np.sqrt(np.einsum("ij,ij->i", units, units)), 1.0)[:, None]
     return units
+
+
+def inverse_lengths(vectors: NDArray[np.int8]) -> NDArray[np.float32]:
+    """Return what brings each stored vector to unit length."""
+    values = vectors.astype(np.float32)
+    return 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", values, values)), 1)

@@ -1,6 +1,7 @@
 """The form in which graphs are compared."""
 
 import re
+from functools import lru_cache
 
 from quasiphrase.errors import InputError
 from quasiphrase.graphs.graph import Graph
@@ -26,6 +27,7 @@ def plain_label(label: str) -> str:
     return (label[1:-1] if quoted else label).lower()
 
 
+@lru_cache(4096)
 def plain_role(role: str) -> tuple[str, bool]:
     """Return an edge's role in lower case, and whether the edge must be turned round.
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import astuple
 from itertools import accumulate, chain
 from typing import Any
 
@@ -24,7 +23,7 @@ def packed(analysis: Analysis, clean: str) -> dict[str, bytes]:
         None if text == clean else text,
         analysis.language,
         _packed_tokens(analysis.tokens, text),
-        astuple(parse.graph) if parse.graph else None,
+        tuple(vars(parse.graph).values()) if parse.graph else None,
         parse.status,
         parse.reason,
         analysis.word_vectors.shape[1],

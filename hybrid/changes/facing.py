@@ -80,12 +80,9 @@ class Facing:
         """Whether the other sentence has the same word."""
         return word in self.link and self.link[word].kind in KEPT
 
-    def mean_vector(self, words: Sequence[int], weights: Floats | None = None) -> Floats:
+    def mean_vector(self, words: Sequence[int]) -> Floats:
         """Return the mean of some words' unit vectors, or zeros."""
-        shares = self.side.inverse_lengths[list(words)] * (1 if weights is None else weights)
-        total = len(words) if weights is None else weights.sum()
-        vectors = self.side.analysis.word_vectors[list(words)]
-        return np.asarray(shares @ vectors / max(total, 1e-3), np.float32)
+        return self.side.unit_vectors.take(words, axis=0).sum(axis=0) / max(len(words), 1)
 
     def anchors(self, first: int, last: int, reach: int = 99) -> tuple[int | None, int | None]:
         """Return the nearest linked word before *first*, and the nearest after *last*."""

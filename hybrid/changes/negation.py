@@ -1,11 +1,13 @@
 """The negations of one sentence, and the words that each bears on."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from quasiphrase.data.analysis import Token
 from quasiphrase.graphs.negation import DENIALS, NEGATING_PREFIXES, NOT_ONLY
 from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 PLAIN = ("not", "never", "none", "nor", "without")
 STATED = (*PLAIN, "refusal", "bare")
@@ -40,9 +42,9 @@ def denials(side: Profile) -> list[Denial]:
     tokens, found = side.tokens, list[Denial]()
     concord = side.language not in ("en", "de")
     for word in side.words:
-        earlier = next((one for one in reversed(found) if one.kind in STATED), None)
+        earlier = next((d for d in reversed(found) if d.kind in STATED), None) if concord else None
         kind = _kind(side, word)
-        if concord and earlier and _continues(tokens, earlier, word, kind):
+        if earlier and _continues(tokens, earlier, word, kind):
             whole = "not" if earlier.kind == "bare" else earlier.kind
             found[found.index(earlier)] = earlier._replace(last=word, kind=whole)
         elif kind:
@@ -61,11 +63,18 @@ def _kind(side: Profile, word: int) -> str | None:
     is_step = form == "pas" and (token.pos == "NOUN" or side.tokens[word - 1].pos in ("DET", "ADP"))
     if is_step or (form == "nt" and _is_wont(side.tokens, word)):
         return None
+    return _kind_of_word(form, token.lemma, token.is_content, language, side.lexicon)
+
+
+@lru_cache(100_000)
+def _kind_of_word(
+    form: str, lemma: str, is_content: bool, language: str, lexicon: Lexicon
+) -> str | None:
     for kind, words in DENIALS.items():
         listed = words.get(language, ())
-        if form in listed or (kind not in PLAIN and token.lemma in listed):
+        if form in listed or (kind not in PLAIN and lemma in listed):
             return kind
-    return "affix" if token.is_content and _has_negating_affix(side, token) else None
+    return "affix" if is_content and _has_negating_affix(form, lemma, language, lexicon) else None
 
 
 def _is_wont(tokens: Sequence[Token], word: int) -> bool:
@@ -78,13 +87,12 @@ def _is_wont(tokens: Sequence[Token], word: int) -> bool:
     return is_owned or word + 1 == len(tokens) or tokens[word + 1].pos not in ("VERB", "AUX")
 
 
-def _has_negating_affix(side: Profile, token: Token) -> bool:
-    language, form = side.language, token.text.lower()
+def _has_negating_affix(form: str, lemma: str, language: str, lexicon: Lexicon) -> bool:
     if language == "en" and form.endswith(("less", "lessly", "lessness")):
-        return token.lemma not in ("bless", "nevertheless", "nonetheless", "doubtless")
-    prefixes = (p for p in NEGATING_PREFIXES.get(language, ()) if token.lemma.startswith(p))
-    stems = (token.lemma.removeprefix(prefix) for prefix in prefixes)
-    return any(len(s) >= _SHORTEST_STEM and side.lexicon.knows(s, "X", language) for s in stems)
+        return lemma not in ("bless", "nevertheless", "nonetheless", "doubtless")
+    prefixes = (p for p in NEGATING_PREFIXES.get(language, ()) if lemma.startswith(p))
+    stems = (lemma.removeprefix(prefix) for prefix in prefixes)
+    return any(len(s) >= _SHORTEST_STEM and lexicon.knows(s, "X", language) for s in stems)
 
 
 def _continues(tokens: Sequence[Token], earlier: Denial, word: int, kind: str | None) -> bool:

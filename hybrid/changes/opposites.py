@@ -1,6 +1,6 @@
 """The words that may have given way to their opposites."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from quasiphrase.hybrid.changes.facing import Facing, Site, nearness
 from quasiphrase.hybrid.changes.negation import PLAIN, STATED, denials
@@ -14,9 +14,13 @@ _REACH = 3
 
 def opposite_sites(one: Facing, other: Facing) -> Iterator[Site]:
     """Yield the pairs of words that the lexicon or their form opposes, linked or not."""
-    theirs = _unmatched(other)
-    for word, own in _unmatched(one):
-        for rival, its in theirs:
+    ours, theirs = _unmatched(one), _unmatched(other)
+    # Few words are opposed by anything in the other sentence, and only they need a closer look.
+    we_oppose, they_oppose = (side.side.view(_opposed) for side in (one, other))
+    opposed = [(rival, its) for rival, its in theirs if not we_oppose.isdisjoint(its.own)]
+    for word, own in ours:
+        is_linked = word in one.link and one.link[word].kind == "opposite"
+        for rival, its in theirs if is_linked or not they_oppose.isdisjoint(own.own) else opposed:
             link = one.link[word] if one.partner.get(word) == rival else None
             if link is None and word in one.partner and rival in other.partner:
                 continue
@@ -39,15 +43,19 @@ def _unmatched(side: Facing) -> list[tuple[int, Poles]]:
     ]
 
 
+def _opposed(side: Profile) -> frozenset[Hashable]:
+    return frozenset[Hashable]().union(*(own.against for _, own in side.view(_opposable)))
+
+
 def _opposable(side: Profile) -> list[tuple[int, Poles]]:
     """Leave out negations, which are judged as such. And to be half alive is to be half dead."""
     tokens = side.tokens
     negations = {word for one in side.view(denials) if one.kind in PLAIN for word in one[:2]}
+    halved = {i + step for i, token in enumerate(tokens) if token.lemma in _HALF for step in (1, 2)}
     return [
         (word, poles(side.lexicon.entry_of(tokens[word], side.language), tokens[word].text.lower()))
         for word in side.words
-        if word not in negations
-        and _HALF.isdisjoint(token.lemma for token in tokens[max(word - 2, 0) : word])
+        if word not in negations and word not in halved
     ]
 
 

@@ -144,7 +144,7 @@ class Statements:
         """Return the *words* that the other sentence has, or has a synonym or a near word for."""
         if not other.tokens:
             return []
-        cosines = side.analysis.unit_word_vectors()[words] @ other.analysis.unit_word_vectors().T
+        cosines = side.unit_vectors[words] @ other.unit_vectors.T
         scale, known = self._row.scale.words, other.view(_meanings)
         return [
             word

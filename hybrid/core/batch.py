@@ -1,9 +1,9 @@
 """Pairs being scored: a row a pair, and a column a signal."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from quasiphrase.data.model import Cosines
 from quasiphrase.graphs.negation import NEGATORS
 from quasiphrase.hybrid.core.change import Reading
 from quasiphrase.hybrid.core.pair import WordLink
+from quasiphrase.hybrid.core.pool import Places, Pool
 from quasiphrase.hybrid.core.profile import Profile
 
 Floats = NDArray[np.float64]
@@ -89,6 +90,58 @@ def _claim_shares(side: Profile) -> NDArray[np.float64]:
     return shares / shares.sum()
 
 
+class Tools(NamedTuple):
+    """The bundle's models of two sentences."""
+
+    link: Link
+    read: Read
+    read_again: Callable[[Row], float | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Some pairs of two pools' sentences. Cheap signals read the pools, and the others `rows`."""
+
+    suspects: Pool
+    sources: Pool
+    cells: Places
+    """A row a pair: the place of its suspect, and that of its source."""
+    tools: Tools
+    scale: Cosines
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Each pair with the profiles of its sentences."""
+        ours, theirs, (link, read, _) = self.suspects.profile, self.sources.profile, self.tools
+        return [Row(ours(a), theirs(b), link, read, self.scale) for a, b in self.cells.tolist()]
+
+    @cached_property
+    def has_words(self) -> NDArray[np.bool_]:
+        """Whether both sides of each pair do."""
+        return np.logical_and(*self.both(lambda pool: pool.has_words))
+
+    @cached_property
+    def same_language(self) -> NDArray[np.bool_]:
+        """For each pair."""
+        ours, theirs = self.both(lambda pool: pool.languages)
+        return ours == theirs
+
+    def both(self, values: Callable[[Pool], Any]) -> tuple[Any, Any]:
+        """Return the *values*, one a sentence, of each pair's suspect and of its source."""
+        return values(self.suspects)[self.cells[:, 0]], values(self.sources)[self.cells[:, 1]]
+
+    def by_suspect(self) -> Iterator[tuple[int, Places, Places]]:
+        """Yield each suspect with the rows of its pairs that have words, and their sources."""
+        rows = np.flatnonzero(self.has_words)
+        for own in np.split(rows, np.flatnonzero(np.diff(self.cells[rows, 0])) + 1):
+            if len(own):
+                yield self.cells.item(own[0], 0), own, self.cells[own, 1]
+
+    def if_worded(self, values: NDArray[Any]) -> Floats:
+        """Return the values, with NaN for a pair in which a sentence has no words."""
+        return np.where(self.has_words, values, np.nan)
+
+
 @dataclass(frozen=True, eq=False)
 class Batch:
     """The signals measured so far, with NaN where one could not be computed."""
@@ -96,7 +149,7 @@ class Batch:
     mode: Mode
     names: tuple[str, ...]
     values: Floats
-    rows: Sequence[Row] = ()
+    measured_on: Pairs | None = None
     """What more signals can be measured on. A batch that is kept for fitting has none."""
     _shared: dict[Callable[..., Any], Any] = field(default_factory=dict, repr=False)
 
@@ -107,6 +160,18 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @property
+    def pairs(self) -> Pairs:
+        """Those that are being measured."""
+        if self.measured_on is None:
+            raise ValueError("This batch holds only values.")
+        return self.measured_on
+
+    @property
+    def rows(self) -> list[Row]:
+        """The same, one by one."""
+        return self.pairs.rows
 
     def shared(self, work: Callable[["Batch"], Shared]) -> Shared:
         """Return ``work(self)``, computing it only once."""

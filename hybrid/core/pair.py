@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Sentence
 from quasiphrase.hybrid.core.change import Change
+from quasiphrase.hybrid.core.scores import as_dict
 from quasiphrase.hybrid.core.signal import Signal
 
 Quotation = Literal["scripture", "quoted", "control"]
@@ -24,6 +25,14 @@ class WordLink(NamedTuple):
     """From 0 to 1."""
     path: str = ""
     """For a soft link, why it holds, such as ``liberty -synonym- freedom``."""
+
+
+class Evidence(NamedTuple):
+    """The fields of a `Pair` that are found along with its costly signals."""
+
+    wording: float
+    links: tuple[WordLink, ...] = ()
+    node_pairs: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,8 +83,8 @@ class Pair:
     ) -> Self:
         """Return a copy whose score has more visible terms, those of the last of *labels*."""
         names = [label.name for label in labels[-len(terms) :]]
-        signals = {**self.signals, **dict(zip(names, values, strict=True))}
-        added = {**self.contributions, **dict(zip(names, terms, strict=True))}
+        signals = as_dict(self.signals) | dict(zip(names, values, strict=True))
+        added = as_dict(self.contributions) | dict(zip(names, terms, strict=True))
         return replace(self, signals=signals, contributions=added, labels=labels)
 
     def to_dict(self) -> dict[str, Any]:

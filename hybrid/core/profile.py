@@ -2,16 +2,16 @@
 
 import zlib
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase import graphs
-from quasiphrase.data.analysis import Analysis, Token
+from quasiphrase.data.analysis import Analysis, Token, inverse_lengths
 from quasiphrase.graphs.limits import size_problem
 from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.parsers.lexicon.lexicon import Entry, Lexicon
@@ -37,12 +37,36 @@ class Structure:
     @cached_property
     def prepared(self) -> "graphs.PreparedGraph":
         """The graph as the metrics read it."""
-        return graphs.PreparedGraph(self.graph)
+        return graphs.PreparedGraph(self.graph, _codes())
 
     @cached_property
     def labels(self) -> NDArray[np.int64]:
         """For each node, a hash of its concept."""
         return np.array([zlib.crc32(name.encode(errors="replace")) for name in self.graph.concepts])
+
+    @cached_property
+    def has_token(self) -> NDArray[np.bool_]:
+        """For each node."""
+        return self.tokens >= 0
+
+    @cached_property
+    def nodes_by_word(self) -> Mapping[int, list[int]]:
+        """The nodes that each token spells."""
+        nodes: dict[int, list[int]] = {}
+        for node, word in enumerate(self.tokens.tolist()):
+            nodes.setdefault(word, []).append(node)
+        return nodes
+
+    @cached_property
+    def wordless_neighbours(self) -> Mapping[int, list[tuple[bool, int]]]:
+        """The nodes such as ``and`` beside each node, and whether each lies below it."""
+        words, around = self.tokens.tolist(), dict[int, list[tuple[bool, int]]]()
+        for head, _, tail in self.graph.edges:
+            if words[tail] < 0:
+                around.setdefault(head, []).append((True, tail))
+            if words[head] < 0:
+                around.setdefault(tail, []).append((head == tail, head))
+        return around
 
     def word_edges(self) -> list[tuple[int, str, int]]:
         """Return each edge's head, role and dependant, as tokens."""
@@ -59,7 +83,7 @@ class Profile:
         self.analysis, self.text = analysis, analysis.text
         self.tokens, self.language = analysis.tokens, analysis.language
         self._rarity, self._lexicon = rarity, lexicon
-        self.words = [i for i, token in enumerate(self.tokens) if _is_word(token)]
+        self.words = [i for i, token in enumerate(self.tokens) if _has_letters(token.text)]
         self._views: dict[Callable[..., Any], Any] = {}
 
     def view(self, work: Callable[["Profile"], View]) -> View:
@@ -67,12 +91,6 @@ class Profile:
         if work not in self._views:
             self._views[work] = work(self)
         return self._views[work]
-
-    def forget(self) -> None:
-        """Drop its graphs, forms and views, which are most of its size, until next needed."""
-        self._views.clear()
-        for name in ("tree", "amr", "forms", "grams"):
-            vars(self).pop(name, None)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -94,13 +112,8 @@ class Profile:
     @cached_property
     def keys(self) -> list[int]:
         """The tokens that carry the meaning. `weights` and `entries` follow this order."""
-        return [
-            index
-            for index, weight in zip(self.words, self._word_weights, strict=True)
-            if self.tokens[index].is_content
-            or self.tokens[index].pos == "PRON"
-            or weight >= TELLING_WEIGHT
-        ] or self.words
+        weighed = zip(self.words, self._word_weights, strict=True)
+        return [i for i, weight in weighed if is_key(self.tokens[i], weight)] or self.words
 
     @cached_property
     def _word_weights(self) -> list[float]:
@@ -120,8 +133,12 @@ class Profile:
     @cached_property
     def inverse_lengths(self) -> NDArray[np.float32]:
         """What brings each token's vector to unit length."""
-        vectors = self.analysis.word_vectors.astype(np.float32)
-        return 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)
+        return inverse_lengths(self.analysis.word_vectors)
+
+    @cached_property
+    def unit_vectors(self) -> NDArray[np.float32]:
+        """Each token's vector at that length."""
+        return self.analysis.unit_word_vectors()
 
     @cached_property
     def key_vectors(self) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -136,12 +153,7 @@ class Profile:
     @cached_property
     def grams(self) -> NDArray[np.uint32]:
         """Hashes of its distinct character 4-grams, sorted."""
-        spelled = f" {' '.join(self.forms)} ".ljust(GRAM_LENGTH).encode("utf-32-le", "replace")
-        letters = np.frombuffer(spelled, dtype=np.uint32)
-        hashes = np.zeros(len(letters) - GRAM_LENGTH + 1, dtype=np.uint32)
-        for shift in range(GRAM_LENGTH):
-            hashes = (hashes + letters[shift : shift + len(hashes)]) * np.uint32(2654435761)
-        return np.unique(hashes)
+        return np.unique(gram_hashes(spelled_out(self.forms)))
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -153,8 +165,8 @@ class Profile:
         """The dependency graph of its content words."""
         if not self.analysis.has_tree:
             return None
-        columns = zip(*((t.lemma, t.pos, t.dep, t.head) for t in self.tokens), strict=True)
-        graph = graphs.dependency_graph(*columns)
+        _, _, _, lemmas, tags, _, relations, heads = zip(*self.tokens, strict=True)
+        graph = graphs.dependency_graph(lemmas, tags, relations, heads)
         return _structure(graph, [span[0] if span else -1 for span in graph.spans])
 
     @cached_property
@@ -173,11 +185,43 @@ class Profile:
         return _structure(graph, tokens)
 
 
+@cache
+def _codes() -> Any:
+    from quasiphrase.graphs.prepared import Codes  # It brings the compiler.
+
+    return Codes()
+
+
 def _structure(graph: "graphs.Graph", tokens: list[int]) -> Structure | None:
     if size_problem(len(graph.concepts), len(graph.edges) + len(graph.attributes)):
         return None
     return Structure(graph, np.array(tokens))
 
 
-def _is_word(token: Token) -> bool:
-    return token.text.isalnum() or any(map(str.isalnum, token.text))
+def is_word(token: Token) -> bool:
+    """Whether it is no mere mark."""
+    return _has_letters(token.text)
+
+
+@lru_cache(100_000)
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def is_key(word: Token, weight: float) -> bool:
+    """Whether a word of that rarity carries meaning."""
+    return word.is_content or word.pos == "PRON" or weight >= TELLING_WEIGHT
+
+
+def spelled_out(forms: Iterable[str]) -> str:
+    """Return the string that a sentence's character 4-grams are taken from."""
+    return f" {' '.join(forms)} ".ljust(GRAM_LENGTH)
+
+
+def gram_hashes(text: str) -> NDArray[np.uint32]:
+    """Return a hash of the 4-gram that begins at each character."""
+    letters = np.frombuffer(text.encode("utf-32-le", "replace"), dtype=np.uint32)
+    hashes = np.zeros(len(letters) - GRAM_LENGTH + 1, dtype=np.uint32)
+    for shift in range(GRAM_LENGTH):
+        hashes = (hashes + letters[shift : shift + len(hashes)]) * np.uint32(2654435761)
+    return hashes

@@ -12,7 +12,6 @@ from quasiphrase.data.document import Sentence, Span
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.hybrid.core.text import Text
-from quasiphrase.hybrid.signals.clause import weighted_words
 from quasiphrase.parsers.sentences.excerpts import Excerpts
 from quasiphrase.parsers.syntax.clauses import clause_starts
 
@@ -100,7 +99,8 @@ class Extents:
             clause_of = np.searchsorted(cuts, [token.start for token in side.tokens], "right")
             members = np.eye(len(cuts) + 1, dtype=np.float32)[:, clause_of]
             ideas = unit_rows(analysis.ideas[1:] if cuts else analysis.ideas[:1])
-            sizes, words = members.sum(axis=1, keepdims=True), weighted_words(side)
+            sizes, (vectors, scales) = members.sum(axis=1, keepdims=True), side.key_vectors
+            words = vectors * (scales * side.weights)[:, None]
             spans = [_trimmed(text, *span) for span in pairwise([0, *cuts, len(text)])]
             self._clauses[place] = spans, np.hstack([sizes * ideas, members[:, side.keys] @ words])
         return self._clauses[place]

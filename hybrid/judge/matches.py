@@ -118,7 +118,7 @@ class Gathering:
     def _matches(self) -> dict[Cell, Pair]:
         rows = map(self._row, range(len(self._suspect.sentences)))
         kept = [(c, trial, rank) for row in rows for rank, (c, trial) in enumerate(row, 1)]
-        kept.sort(key=lambda item: -item[0].pair.logit)
+        kept.sort(key=lambda item: -item[0].logit)
         self._trials = {(c.suspect, c.source): trial for c, trial, _ in kept}
         matches = [self._match(*item) for item in kept]
         matches = list(with_elsewhere(matches, self._source, self._scale))
@@ -144,7 +144,7 @@ class Gathering:
         also_at = [self._source.sentences[other] for other in islice(others, MOST_LISTED + 1)]
         too_many = len(also_at) > MOST_LISTED
         return replace(
-            candidate.pair,
+            trial.ranking.in_context(candidate),
             source=self._source.sentences[place],
             rank=rank,
             also_at=tuple(also_at[:MOST_LISTED]),

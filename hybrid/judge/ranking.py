@@ -1,14 +1,17 @@
 """Ranks the source sentences for each suspect sentence, with repeats merged and context added."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from quasiphrase.data.progress import progress
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.hybrid.core.pair import Pair
+from quasiphrase.hybrid.core.scores import as_dict
 from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.judge import context
@@ -50,6 +53,7 @@ class Candidate(NamedTuple):
     places: tuple[int, ...]
     """Everywhere that the source sentence stands, `source` included."""
     pair: Pair
+    """Without the terms of its context, which `Ranking.in_context` adds."""
     logit: float
     lead: float
     """How far it stands above chance, before context."""
@@ -57,6 +61,8 @@ class Candidate(NamedTuple):
     """The value of its context, from 0 to 1."""
     setting: float = 0.0
     """The steps that it gains or loses by its surroundings."""
+    likeness: float | None = None
+    """That of its surroundings."""
 
     @property
     def lead_in_context(self) -> float:
@@ -79,28 +85,49 @@ def rank(
     within: Iterable[int] | None = None,
     quiet: bool = False,
     backdrop: Backdrop | None = None,
+    rivals: Sequence[Candidate] = (),
 ) -> "Ranking":
-    """Find at least *keep* candidates for each suspect sentence, among the places *within*."""
+    """Find at least *keep* candidates for each suspect sentence, among the places *within*.
+
+    *rivals* are those that an earlier search found. They keep their scores, and their source
+    sentences, which must be *within*, are searched no further.
+    """
     repeats = Repeats(suspect.corpus, source.corpus, copies, within)
     distinct = [places[0] for places in repeats.groups]
     shortlist = Shortlist(scorer, suspect, source.only(distinct), backdrop)
-    ranking = Ranking(suspect, source, repeats, Wordings(source, distinct, scorer.bundle.cosines))
+    wordings = Wordings(source, distinct, scorer.bundle.cosines)
+    labels = (*scorer.labels, *IN_CONTEXT) if use_context else ()
+    ranking = Ranking(suspect, source, repeats, wordings, labels)
+    keep, done = max(keep, _LEAST_KEPT), frozenset(ranking.take_over(rivals))
+    with_done = lru_cache(1)(done.union)
+
+    def barred(query: int) -> frozenset[int]:
+        return with_done(repeats.barred(query))
+
+    floors = ranking.floors(max(keep, DEPTH)) if rivals else ()
     with progress("Ranking", 0 if quiet else len(suspect)) as advance:
-        keep = max(keep, _LEAST_KEPT)
-        ranking.add(search(shortlist, keep, DEPTH, repeats.barred, advance, cache))
+        ranking.add(search(shortlist, keep, DEPTH, barred, advance, cache, floors))
     ranking.add(score_cells(shortlist, list(ranking.crowded_out()), cache))
-    support = ranking.support(use_context)
-    ranking.add(score_cells(shortlist, list(dict.fromkeys(ranking.proposals(support))), cache))
+    support = ranking.support()
+    ranking.add(score_cells(shortlist, sorted(set(ranking.proposals(support))), cache))
     del shortlist  # Its channels are most of the memory in use.
-    ranking.settle(support, (*scorer.labels, *IN_CONTEXT) if use_context else ())
+    ranking.settle(support)
     return ranking
 
 
 class Ranking:
     """The candidates of every suspect sentence. Until settled, a source is a group of repeats."""
 
-    def __init__(self, suspect: Text, source: Text, repeats: Repeats, wordings: Wordings) -> None:
-        self.suspect, self.source = suspect, source
+    def __init__(
+        self,
+        suspect: Text,
+        source: Text,
+        repeats: Repeats,
+        wordings: Wordings,
+        labels: tuple[Signal, ...],
+    ) -> None:
+        """Given *labels*, context becomes a term of each score."""
+        self.suspect, self.source, self._labels = suspect, source, labels
         self.own_place, self.searched = repeats.own_place, repeats.group_of
         """The places of the source that were searched, each with a number its repeats share."""
         self.rows: list[list[Candidate]] = []
@@ -110,6 +137,21 @@ class Ranking:
         self._pairs: dict[Cell, Pair] = {}
         self._surroundings: Surroundings | None = None
         self._logits: list[dict[int, float]] = [{} for _ in suspect.sentences]
+        self._distinct_of: dict[int, list[int]] = {}
+
+    def in_context(self, candidate: Candidate) -> Pair:
+        """Return its pair with every term of its score."""
+        pair, step = candidate.pair, self.background.step
+        if not self._labels:
+            return replace(
+                pair, signals=as_dict(pair.signals), contributions=as_dict(pair.contributions)
+            )
+        known = self.suspect.has_neighbours(candidate.suspect) and self.source.has_neighbours(
+            candidate.source
+        )
+        values = candidate.support if known else None, candidate.likeness, None
+        terms = step * context.WEIGHT * candidate.support, step * candidate.setting, 0.0
+        return pair.with_terms(self._labels, values, terms)
 
     def own_logit(self, candidate: Candidate) -> float:
         """Return the log-odds of a pair without its context."""
@@ -147,21 +189,33 @@ class Ranking:
         self._pairs.update(scored)
         for (query, group), pair in scored.items():
             self._logits[query][group] = pair.logit
+            self._distinct_of.pop(query, None)
 
-    def support(self, use_context: bool) -> list[dict[int, float]]:
+    def take_over(self, rivals: Sequence[Candidate]) -> set[int]:
+        """Take in the candidates of another search, and return the groups that only they have."""
+        self.add({(one.suspect, self.searched[one.source]): one.pair for one in rivals})
+        places, groups = {one.source for one in rivals}, self._repeats.groups
+        return {self.searched[p] for p in places if places.issuperset(groups[self.searched[p]])}
+
+    def floors(self, count: int) -> list[float]:
+        """Return the log-odds that a pair needs to be among each query's first *count*."""
+        ranked = (sorted(row.values(), reverse=True) for row in self._logits)
+        return [row[count - 1] if len(row) >= count else -math.inf for row in ranked]
+
+    def support(self) -> list[dict[int, float]]:
         """Fix chance, and return for each query the context of each place that has any."""
         _ = self.background  # Pairs that their neighbours propose are no sample of chance.
-        self.anchors = list(self._anchors()) if use_context else []
+        self.anchors = list(self._anchors()) if self._labels else []
         field = Context(self.anchors)
-        if use_context:
+        if self._labels:
             self._surroundings = Surroundings(self.suspect, self.source, self.searched)
             ranks = slice(1), slice(FIRST_CHANCE_RANK - 1, None)
             self._surroundings.weigh(*map(self._settings_at, ranks))
         return [self._support(query, field) for query in range(len(self.suspect))]
 
-    def settle(self, support: Sequence[Mapping[int, float]], labels: tuple[Signal, ...]) -> None:
-        """Fill `rows`. Given *labels*, context becomes a term of each score."""
-        self.rows = [self._row(query, values, labels) for query, values in enumerate(support)]
+    def settle(self, support: Sequence[Mapping[int, float]]) -> None:
+        """Fill `rows`."""
+        self.rows = [self._row(query, values) for query, values in enumerate(support)]
         self._pairs.clear()
         self._surroundings = None
 
@@ -211,9 +265,7 @@ class Ranking:
             if is_new and self._setting(query, place) is not None:
                 yield query, group
 
-    def _row(
-        self, query: int, support: Mapping[int, float], labels: tuple[Signal, ...]
-    ) -> list[Candidate]:
+    def _row(self, query: int, support: Mapping[int, float]) -> list[Candidate]:
         row = []
         for group, logit in self._logits[query].items():
             places = self._repeats.places(query, group)
@@ -221,16 +273,9 @@ class Ranking:
             value = support.get(place, 0.0)
             likeness = self._setting(query, place)
             setting = self._surroundings.lead(likeness) if self._surroundings else 0.0
-            gains = [self.background.step * steps for steps in (context.WEIGHT * value, setting)]
-            pair = self._pairs[query, group]
-            if labels:
-                known = self.suspect.has_neighbours(query) and self.source.has_neighbours(place)
-                values = (value if known else None, likeness, None)
-                pair = pair.with_terms(labels, values, (*gains, 0.0))
-            lead = self._lead(query, group)
-            row.append(
-                Candidate(query, place, places, pair, logit + sum(gains), lead, value, setting)
-            )
+            logit += self.background.step * (context.WEIGHT * value + setting)
+            pair, lead = self._pairs[query, group], self._lead(query, group)
+            row.append(Candidate(query, place, places, pair, logit, lead, value, setting, likeness))
         return sorted(row, key=lambda candidate: (-candidate.logit, candidate.source))
 
     def _ranked(self, query: int) -> list[int]:
@@ -238,7 +283,10 @@ class Ranking:
         return sorted(row, key=row.__getitem__, reverse=True)
 
     def _distinct(self, query: int) -> list[int]:
-        return list(islice(self._wordings.distinct(self._ranked(query)), LAST_CHANCE_RANK))
+        if query not in self._distinct_of:
+            distinct = self._wordings.distinct(self._ranked(query))
+            self._distinct_of[query] = list(islice(distinct, LAST_CHANCE_RANK))
+        return self._distinct_of[query]
 
     def _in_each_document(self, query: int, groups: Iterable[int], count: int) -> Iterator[int]:
         """Yield the first *count* groups of each document, so that none takes another's room."""

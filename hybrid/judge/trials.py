@@ -73,10 +73,12 @@ def search_editions(
     trials: list[Trial] = []
     for documents in _layers(source, editions, _copies(suspect, source)):
         within = [i for i, one in enumerate(source.sentences) if one.document in documents]
+        rivals: list[Candidate] = []
         if trials:
             others = set(chain.from_iterable(editions.get(name, ()) for name in documents))
-            within = sorted({*within, *_background(trials[0].ranking, others)})
-        trials.append(Trial(documents, rank(suspect, source, keep, own, within)))
+            rivals = list(_background(trials[0].ranking, others))
+            within = sorted({*within, *(candidate.source for candidate in rivals)})
+        trials.append(Trial(documents, rank(suspect, source, keep, own, within, rivals=rivals)))
     return trials
 
 
@@ -110,8 +112,8 @@ def _layers(source: Text, editions: Editions, copies: Collection[str]) -> list[f
     return [frozenset(layers[number]) for number in sorted(layers)]
 
 
-def _background(first: Ranking, editions: Collection[str]) -> Iterator[int]:
-    """Yield the likeliest sentences of the other works, so that every edition meets one bar."""
+def _background(first: Ranking, editions: Collection[str]) -> Iterator[Candidate]:
+    """Yield the matches with the other works, so that every edition meets one bar."""
     for candidate in chain.from_iterable(first.rows):
         if first.source.sentences[candidate.source].document not in editions:
-            yield candidate.source
+            yield candidate

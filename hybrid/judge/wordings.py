@@ -36,7 +36,7 @@ class Wordings:
         one, other = (self._source.analyses[place] for place in places)
         if min(len(one.tokens), len(other.tokens)) < _FEWEST_TOKENS:
             return False
-        if one.vector.astype(np.float32) @ other.vector.astype(np.float32) < self._near:
+        if self._vectors[first] @ self._vectors[second] < self._near:
             return False
         documents = {self._source.sentences[place].document for place in places}
         if len(documents) > 1 and all(map(self._source.has_neighbours, places)):
@@ -47,7 +47,9 @@ class Wordings:
     def nearest(self, query: Analysis) -> list[int]:
         """Return the sentences that are nearest in meaning, in order."""
         cosines = self._vectors @ query.vector.astype(np.float32)
-        return [int(number) for number in np.argsort(-cosines, kind="stable")[:_MOST_NEAREST]]
+        count = min(_MOST_NEAREST, len(cosines))
+        nearest = np.sort(np.argpartition(-cosines, count - 1)[:count])
+        return nearest[np.argsort(-cosines[nearest], kind="stable")].tolist()
 
     @cached_property
     def _vectors(self) -> NDArray[np.float32]:

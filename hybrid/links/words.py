@@ -99,7 +99,7 @@ class Glossary:
         return Words(
             words,
             rows.reshape(len(words), SPELLING.stop),
-            side.analysis.unit_word_vectors(),
+            side.unit_vectors,
             np.array([token.head for token in tokens], np.intp),
             np.array([self._number(token.dep) for token in tokens], np.intp),
             EntryIndex([word.entry if word.is_content else None for word in words]),

@@ -1,6 +1,5 @@
 """The one path from two sentences to a score with its evidence."""
 
-import math
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,11 +14,12 @@ from quasiphrase.data.model import Bundle
 from quasiphrase.data.progress import Advance
 from quasiphrase.errors import ConfigError
 from quasiphrase.hybrid.changes.reader import Reader
-from quasiphrase.hybrid.core.batch import BATCH_PAIRS, Batch, Floats, Mode, Row
+from quasiphrase.hybrid.core.batch import BATCH_PAIRS, Batch, Floats, Mode, Pairs, Row, Tools
 from quasiphrase.hybrid.core.effort import NORMAL, Effort
-from quasiphrase.hybrid.core.pair import Pair
-from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.core.pair import Evidence, Pair
+from quasiphrase.hybrid.core.pool import Places, Pool
 from quasiphrase.hybrid.core.rarity import Rarity
+from quasiphrase.hybrid.core.scores import Scores, as_dict, columns_of
 from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.links.linker import Linker
@@ -28,7 +28,6 @@ from quasiphrase.hybrid.scoring.close_reading import CLOSE_READING, CloseReader
 from quasiphrase.hybrid.scoring.ranker import Ranker
 from quasiphrase.hybrid.scoring.second_reader import SecondReader
 from quasiphrase.hybrid.signals import amr, registry
-from quasiphrase.hybrid.signals.second_reading import SECOND_READING
 from quasiphrase.hybrid.signals.wording import wording
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
@@ -52,6 +51,7 @@ class Scorer:
         self.bundle, self._ranker, self._lexicon = bundle or Bundle.load(), ranker, lexicon
         self.signals = tuple(registry.SIGNALS if signals is None else signals)
         self.names = tuple(signal.name for signal in self.signals)
+        self.cheap = tuple(signal for signal in self.signals if signal.cheap)
         self.labels = tuple(replace(signal, measure=None) for signal in self.signals)
         if effort.large_models:
             self.labels += (CLOSE_READING,)
@@ -68,6 +68,11 @@ class Scorer:
     def ranker(self) -> Ranker:
         """The one that was given, or else the bundle's."""
         return self._ranker or Ranker.load(self.bundle.ranker)
+
+    @cached_property
+    def can_screen(self) -> bool:
+        """Whether the ranker weighs any cheap signal, so that those alone give a first score."""
+        return any(one.trend and one.name in self.ranker.names for one in self.cheap)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -133,21 +138,18 @@ class Scorer:
 
     def measure(
         self,
-        profiles: Sequence[tuple[Profile, Profile]],
+        pairs: Pairs,
         mode: Mode,
         signals: Sequence[Signal] | None = None,
         given: Mapping[str, Floats] | None = None,
     ) -> Batch:
-        """Return the batch of these (suspect, source) pairs. A search has *given* some columns."""
-        link, read, scale = self.linker.link, self.reader.read, self.bundle.cosines
-        rows = [Row(suspect, source, link, read, scale) for suspect, source in profiles]
-        batch, columns = Batch(mode, (), np.empty((len(rows), 0)), rows), {}
+        """Return the batch of these pairs. A search has *given* some columns."""
+        count = len(pairs.cells)
+        batch, columns = Batch(mode, (), np.empty((count, 0)), pairs), {}
         for signal in self.signals if signals is None else signals:
-            values = (given or {}).get(signal.name, np.full(len(rows), np.nan))
-            if rows and signal.measure and (mode == "search" or not signal.search_only):
+            values = (given or {}).get(signal.name, np.full(count, np.nan))
+            if count and signal.measure and (mode == "search" or not signal.search_only):
                 values = np.array(batch.shared(signal.measure), dtype=np.float64)
-            elif signal.name == SECOND_READING.name:
-                values = np.array([self.second_reader.read(row) for row in rows], dtype=np.float64)
             columns[signal.name] = values.round(6)
         return batch.with_columns(columns)
 
@@ -158,34 +160,48 @@ class Scorer:
         pairs = []
         for first in range(0, len(sentences), BATCH_PAIRS):
             part = slice(first, first + BATCH_PAIRS)
-            batch = self.measure(self.profiles(analyses[part]), "pair")
-            scored = self.reread(self.pairs(batch, dict(enumerate(sentences[part]))), "pair")
-            pairs += self.reader.explain(scored)
+            batch = self.measure(self.paired(analyses[part]), "pair")
+            scored = self.pairs(batch, batch.pairs, sentences[part], self.evidence(batch))
+            pairs += self.reader.explain(self.reread(scored, "pair"))
             if advance:
                 advance(len(batch))
         return pairs
 
-    def pairs(self, batch: Batch, rows: Mapping[int, tuple[Sentence, Sentence]]) -> list[Pair]:
-        """Return some *rows* of a measured batch, each with its score and evidence."""
+    def evidence(self, batch: Batch) -> list[Evidence]:
+        """Return what shows why each pair of a batch has its signals."""
+        matches = batch.shared(amr.graded_matches) if self.reads_amr else [None] * len(batch)
+        return [
+            Evidence(wording(row), row.links, match.node_pairs if match else ())
+            for row, match in zip(batch.rows, matches, strict=True)
+        ]
+
+    def pairs(
+        self,
+        batch: Batch,
+        given: Pairs,
+        sentences: Sequence[tuple[Sentence, Sentence]],
+        evidence: Sequence[Evidence],
+    ) -> list[Pair]:
+        """Return the *given* pairs with the scores of their *batch*, and their *evidence*."""
         if set(self.names).isdisjoint(self.ranker.names):
             weighed = ", ".join(self.ranker.names)
             raise ConfigError(f"The ranker weighs none of these signals. It weighs: {weighed}.")
         base = self.ranker.for_mode(batch.mode).base
         terms = np.nan_to_num(self.ranker.terms(batch).select(batch.names).values)
+        terms = np.column_stack([np.full(len(batch), base), terms])
+        names, named_terms = columns_of(batch.names), columns_of(("base", *batch.names))
         pairs = []
-        for number, sentences in rows.items():
-            row = batch.rows[number]
-            values = (None if math.isnan(v) else v for v in batch.values[number].tolist())
-            match = batch.shared(amr.graded_matches)[number] if self.reads_amr else None
+        for row, (suspect, source) in enumerate(given.cells.tolist()):
+            shared, links, nodes = evidence[row]
             pair = Pair(
-                *sentences,
-                row.suspect.analysis,
-                row.source.analysis,
-                dict(zip(batch.names, values, strict=True)),
-                {"base": base, **dict(zip(batch.names, terms[number].tolist(), strict=True))},
-                wording(row),
-                row.links,
-                match.node_pairs if match else (),
+                *sentences[row],
+                given.suspects.analyses[suspect],
+                given.sources.analyses[source],
+                as_dict(Scores(names, batch.values, row)),
+                as_dict(Scores(named_terms, terms, row)),
+                shared,
+                links,
+                nodes,
                 self.labels,
             )
             unread = self.effort.large_models
@@ -200,7 +216,7 @@ class Scorer:
         self, pairs: Sequence[Pair], analyses: Sequence[tuple[Analysis, Analysis]]
     ) -> list[Pair]:
         """Give pairs whose score needed no graphs their parsed *analyses*, and align those."""
-        matches = self.measure(self.profiles(analyses), "pair", ()).shared(amr.graded_matches)
+        matches = self.measure(self.paired(analyses), "pair", ()).shared(amr.graded_matches)
         return [
             replace(
                 pair,
@@ -211,8 +227,17 @@ class Scorer:
             for pair, (suspect, source), match in zip(pairs, analyses, matches, strict=True)
         ]
 
-    def profiles(self, pairs: Sequence[tuple[Analysis, Analysis]]) -> list[tuple[Profile, Profile]]:
-        """Return the working forms of pairs that were given, so that none depends on another."""
-        sides = {analysis for pair in pairs for analysis in pair}
-        profiles = {side: Profile(side, self._rarity, self.lexicon) for side in sides}
-        return [(profiles[one], profiles[other]) for one, other in pairs]
+    def paired(self, analyses: Sequence[tuple[Analysis, Analysis]]) -> Pairs:
+        """Return pairs that were given, in a form in which none depends on another."""
+        numbers: dict[Analysis, int] = {}
+        places = [numbers.setdefault(side, len(numbers)) for pair in analyses for side in pair]
+        pool = Pool(list(numbers), self._rarity, self.lexicon, len(numbers))
+        return self.of_cells(pool, pool, np.array(places, np.int64).reshape(-1, 2))
+
+    def of_cells(self, suspects: Pool, sources: Pool, cells: Places) -> Pairs:
+        """Return some pairs of two pools' sentences."""
+        tools = Tools(self.linker.link, self.reader.read, self._read_again)
+        return Pairs(suspects, sources, cells, tools, self.bundle.cosines)
+
+    def _read_again(self, row: Row) -> float | None:
+        return self.second_reader.read(row)

@@ -7,7 +7,7 @@ look common and none would stand out, so scores would fall far below those of a 
 from collections.abc import Sequence
 
 from quasiphrase.data.analysis import Analysis
-from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.core.pool import Pool
 from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.hybrid.search.channels import Channel, evenly
 from quasiphrase.hybrid.search.spaces import Space
@@ -21,7 +21,7 @@ class Backdrop:
 
     def __init__(self, shelf: Sequence[Analysis], lexicon: Lexicon) -> None:
         self.rarity = Rarity(shelf)
-        self._sample = [Profile(shelf[i], self.rarity, lexicon) for i in evenly(len(shelf), SAMPLE)]
+        self._sample = Pool([shelf[i] for i in evenly(len(shelf), SAMPLE)], self.rarity, lexicon)
         self._spaces: dict[str, Space] = {}
 
     def space(self, channel: Channel) -> Space:

@@ -5,13 +5,16 @@ from functools import partial
 
 from threadpoolctl import threadpool_limits
 
+from quasiphrase.data.fingerprint import fingerprint
 from quasiphrase.data.forking import in_parallel
 from quasiphrase.data.progress import Advance
+from quasiphrase.data.storage import codec
 from quasiphrase.data.storage.cache import Cache, cached
 from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.hybrid.search import errands, remote
 from quasiphrase.hybrid.search.channels import blocks
 from quasiphrase.hybrid.search.errands import Cell, Errand
+from quasiphrase.hybrid.search.recall import Recall, stamp
 from quasiphrase.hybrid.search.shortlist import Barred, Shortlist
 
 _CELLS_AN_ERRAND = 128
@@ -24,17 +27,25 @@ def search(
     barred: Barred | None = None,
     advance: Advance | None = None,
     cache: Cache | None = None,
+    floors: Sequence[float] = (),
 ) -> dict[Cell, Pair]:
-    """Return the best *keep* sources of each query, best first, then runners-up to *depth*."""
+    """Return the best *keep* sources of each query, best first, then runners-up to *depth*.
+
+    Given *floors*, a log-odds for each query, those that have no hope of reaching it are left out.
+    """
     queries, sources = len(shortlist.suspect), len(shortlist.source)
     if not (queries and sources and max(keep, depth)):
         return {}
     # The queries of one document mostly share their bars, which may be a whole book.
     listed: dict[frozenset[int], list[int]] = {}
     sets = (frozenset(barred(query) if barred else ()) for query in range(queries))
-    bars = [listed.get(own) or listed.setdefault(own, sorted(own)) for own in sets]
-    work = [Errand((), one.start, bars[one], keep, depth) for one in blocks(queries, sources)]
-    question = "best", keep, depth, [hash(tuple(own)) for own in bars]
+    bars = [listed[own] if own in listed else listed.setdefault(own, sorted(own)) for own in sets]
+    work = [
+        Errand((), one.start, bars[one], keep, depth, floors[one])
+        for one in blocks(queries, sources)
+    ]
+    hashes = {id(own): hash(tuple(own)) for own in listed.values()}
+    question = "best", keep, depth, floors, [hashes[id(own)] for own in bars]
     return _answer(shortlist, work, question, cache, lambda one: advance and advance(len(one.bars)))
 
 
@@ -55,8 +66,28 @@ def _answer(
     done: Callable[[Errand], object],
 ) -> dict[Cell, Pair]:
     inputs = (cache and shortlist.fingerprint, *question)
-    results = cached(cache, inputs, lambda: _results(shortlist, work, done))
+    results = cached(cache, inputs, lambda: _recalling(shortlist, work, done, cache))
     return dict(pair for result in results for pair in errands.unpacked(shortlist, result))
+
+
+def _recalling(
+    shortlist: Shortlist,
+    work: Sequence[Errand],
+    done: Callable[[Errand], object],
+    cache: Cache | None,
+) -> list[bytes]:
+    """Return each errand's scored pairs, measuring only what no earlier search has."""
+    recall = cache and Recall(
+        cache, fingerprint(shortlist.scorer.signals_fingerprint, shortlist.scorer.names)
+    )
+    if recall:
+        queries = {query for errand in work for query in errand.queries}
+        shortlist.known = recall.fetch(stamp(shortlist.queries, query) for query in queries)
+    results = [codec.unpack(result) for result in _results(shortlist, work, done)]
+    if recall:
+        recall.keep((one for _, learnt in results for one in learnt), shortlist.known)
+    shortlist.known = {}
+    return [scored for scored, _ in results]
 
 
 def _results(

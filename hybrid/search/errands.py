@@ -9,12 +9,15 @@ import numpy as np
 
 from quasiphrase.data.storage import codec
 from quasiphrase.hybrid.core.batch import Batch, Floats
-from quasiphrase.hybrid.core.pair import Pair, WordLink
+from quasiphrase.hybrid.core.pair import Evidence, Pair, WordLink
+from quasiphrase.hybrid.core.pool import Places
+from quasiphrase.hybrid.core.scores import Scores, columns_of
 from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.search.recall import Found, with_evidence
 from quasiphrase.hybrid.search.shortlist import Barred, Shortlist, cells_of
-from quasiphrase.hybrid.search.spaces import Places
 
-SPARE_FINALISTS = 0.5
+MOST_GAIN = 0.5
+"""What the costly signals add to a chance pair's log-odds is less 99 times in a hundred."""
 REREAD_IN_ENGLISH = 30
 """The larger English encoder reads each sentence just once, so it can be asked about more."""
 
@@ -30,35 +33,44 @@ class Errand(NamedTuple):
     """For each query from the `first`, the sources that it may not match."""
     keep: int = 0
     depth: int = 0
+    floors: Sequence[float] = ()
+
+    @property
+    def queries(self) -> set[int]:
+        """Those that it is about."""
+        return {query for query, _ in self.cells}.union(
+            range(self.first, self.first + len(self.bars))
+        )
 
 
 def run(shortlist: Shortlist, errand: Errand) -> bytes:
-    """Return the scored pairs, compressed: those of two long books are hundreds of megabytes."""
-    shortlist.begin_afresh()
-    found = _scored(shortlist, errand.cells) if errand.cells else _searched(shortlist, errand)
-    rows = [
-        (*cell, p.signals, p.contributions, p.wording, p.links, p.node_pairs)
-        for cell, p in found.items()
-    ]
-    return zlib.compress(codec.pack(rows), 1)
+    """Return the scored pairs, compressed, and beside them the evidence that is new."""
+    found, learnt = (_scored if errand.cells else _searched)(shortlist, errand)
+    pairs = found.values()
+    signals = np.array([list(pair.signals.values()) for pair in pairs], np.float64)
+    terms = np.array([list(pair.contributions.values()) for pair in pairs])
+    rows = [(*cell, p.wording, p.links, p.node_pairs) for cell, p in found.items()]
+    return codec.pack((zlib.compress(codec.pack((signals, terms, rows)), 1), learnt))
 
 
-def unpacked(shortlist: Shortlist, result: bytes) -> Iterator[tuple[Cell, Pair]]:
+def unpacked(shortlist: Shortlist, scored: bytes) -> Iterator[tuple[Cell, Pair]]:
     """Yield the pairs that `run` gave."""
-    ours, theirs = shortlist.suspect, shortlist.source
-    for query, source, *scores, links, nodes in codec.unpack(zlib.decompress(result)):
-        signals, terms, wording = scores
+    ours, theirs, labels = shortlist.suspect, shortlist.source, shortlist.scorer.labels
+    names = [label.name for label in labels]
+    signal_columns, term_columns = columns_of(names), columns_of(["base", *names])
+    signals, terms, rows = codec.unpack(zlib.decompress(scored))
+    for row, (query, source, wording, links, nodes) in enumerate(rows):
         pair = Pair(
             ours.sentences[query],
             theirs.sentences[source],
             ours.analyses[query],
             theirs.analyses[source],
-            signals,
-            terms,
+            Scores(signal_columns, signals, row),
+            Scores(term_columns, terms, row),
             wording,
-            tuple(WordLink(*link) for link in links),
+            tuple(map(WordLink._make, links)),
             nodes,
-            shortlist.scorer.labels,
+            labels,
         )
         yield (query, source), pair
 
@@ -70,56 +82,67 @@ def finalists(
     depth: int = 0,
     barred: Barred | None = None,
     only: slice | None = None,
-) -> Iterator[tuple[slice, list[Places]]]:
-    """Narrow the candidates with the ranker on the cheap signals, if it weighs any."""
-    count = max(keep + int(SPARE_FINALISTS * keep) + 1, depth)
-    cheap = [signal for signal in scorer.signals if signal.cheap]
-    can_rank = {signal.name for signal in cheap if signal.trend} & set(scorer.ranker.names)
+) -> Iterator[tuple[Places, Batch]]:
+    """Yield cells with their cheap signals, narrowed by the ranker if it weighs any of those."""
+    count = max(scorer.effort.finalists(keep, len(shortlist.suspect)), depth)
     for block, candidates in shortlist.candidates(scorer.signals, barred, count, only):
-        if can_rank:
-            cells = cells_of(block, candidates)
-            logits = scorer.ranker.logits(shortlist.measure(cells, cheap))
-            candidates = [cells[rows, 1] for rows in _best(candidates, logits, count)]
-        yield block, candidates
+        cells = cells_of(block, candidates)
+        batch = shortlist.measure(cells, scorer.cheap)
+        if scorer.can_screen:
+            rows = np.concatenate(_best(cells, scorer.ranker.logits(batch), count))
+            cells, batch = cells[rows], batch.take(rows)
+        yield cells, batch
 
 
-def _searched(shortlist: Shortlist, errand: Errand) -> dict[Cell, Pair]:
-    scorer, (_, first, bars, keep, depth) = shortlist.scorer, errand
+def _searched(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], Found]:
+    scorer, (_, first, bars, keep, depth, floors) = shortlist.scorer, errand
     only = slice(first, first + len(bars))
     is_wide = scorer.effort.large_models and shortlist.is_english
     reread = max(keep, REREAD_IN_ENGLISH) if is_wide else keep
     listed = max(reread, depth)
-    [(block, sources)] = finalists(shortlist, scorer, keep, listed, lambda q: bars[q - first], only)
-    cells = cells_of(block, sources)
-    batch = shortlist.measure(cells, scorer.signals)
-    best = _best(sources, scorer.ranker.logits(batch), listed)
-    scored = _pairs(shortlist, cells, batch, np.concatenate(best).tolist())
+    [(cells, cheap)] = finalists(shortlist, scorer, keep, listed, lambda q: bars[q - first], only)
+    if floors and scorer.can_screen:
+        hopeful = scorer.ranker.logits(cheap) + MOST_GAIN > np.array(floors)[cells[:, 0] - first]
+        cells, cheap = cells[hopeful], cheap.take(hopeful)
+    if not len(cells):
+        return {}, []
+    batch, evidence, learnt = with_evidence(shortlist, cells, cheap)
+    best = _best(cells, scorer.ranker.logits(batch), listed)
+    scored = _pairs(shortlist, cells, batch, evidence, np.concatenate(best))
     kept = cells[np.concatenate([rows[:reread] for rows in best])].tolist()
     scored |= _reread(scorer, {(q, s): scored[q, s] for q, s in kept})
     in_order = sorted(scored, key=lambda cell: (cell[0], -scored[cell].logit))
     rows = groupby(in_order, lambda cell: cell[0])
-    return {cell: scored[cell] for _, row in rows for cell in islice(row, max(keep, depth))}
+    found = {cell: scored[cell] for _, row in rows for cell in islice(row, max(keep, depth))}
+    return found, learnt
 
 
-def _scored(shortlist: Shortlist, cells: Sequence[Cell]) -> dict[Cell, Pair]:
-    given = np.array(cells, dtype=np.int64)
-    batch = shortlist.measure(given, shortlist.scorer.signals)
-    return _reread(shortlist.scorer, _pairs(shortlist, given, batch, range(len(given))))
+def _scored(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], Found]:
+    cells, scorer = np.array(errand.cells, dtype=np.int64), shortlist.scorer
+    batch, evidence, learnt = with_evidence(
+        shortlist, cells, shortlist.measure(cells, scorer.cheap)
+    )
+    return _reread(scorer, _pairs(shortlist, cells, batch, evidence, np.arange(len(cells)))), learnt
 
 
-def _best(candidates: Sequence[Places], logits: Floats, count: int) -> list[Places]:
-    """Return, for each query, the rows of its *count* highest logits."""
-    bounds = pairwise(np.cumsum([0, *map(len, candidates)]))
-    return [a + np.argsort(-logits[a:b], kind="stable")[:count] for a, b in bounds]
+def _best(cells: Places, logits: Floats, count: int) -> list[Places]:
+    """Return, for each query of some *cells*, the rows of its *count* highest logits."""
+    bounds = [0, *(np.flatnonzero(np.diff(cells[:, 0])) + 1).tolist(), len(cells)]
+    return [a + np.argsort(-logits[a:b], kind="stable")[:count] for a, b in pairwise(bounds)]
 
 
 def _pairs(
-    shortlist: Shortlist, cells: Places, batch: Batch, rows: Sequence[int]
+    shortlist: Shortlist, cells: Places, batch: Batch, evidence: Sequence[Evidence], rows: Places
 ) -> dict[Cell, Pair]:
-    chosen = [(query, source) for query, source in cells[list(rows)].tolist()]
+    chosen = [(query, source) for query, source in cells[rows].tolist()]
     suspects, sources = shortlist.suspect.sentences, shortlist.source.sentences
-    sentences = {row: (suspects[q], sources[s]) for row, (q, s) in zip(rows, chosen, strict=True)}
-    return dict(zip(chosen, shortlist.scorer.pairs(batch, sentences), strict=True))
+    pairs = shortlist.scorer.pairs(
+        batch.take(rows),
+        shortlist.pairs(cells[rows]),
+        [(suspects[query], sources[source]) for query, source in chosen],
+        [evidence[row] for row in rows],
+    )
+    return dict(zip(chosen, pairs, strict=True))
 
 
 def _reread(scorer: Scorer, scored: dict[Cell, Pair]) -> dict[Cell, Pair]:

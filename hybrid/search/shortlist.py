@@ -1,29 +1,28 @@
 """Two texts seen through the channels: which pairs are worth scoring, and their signals."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from quasiphrase.data.fingerprint import fingerprint
-from quasiphrase.hybrid.core.batch import Batch
-from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.core.batch import Batch, Mode, Pairs
+from quasiphrase.hybrid.core.pool import Places, Pool
 from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.search.backdrop import Backdrop
 from quasiphrase.hybrid.search.channels import CHANNELS, Channel, Survey, blocks, channels_for
-from quasiphrase.hybrid.search.spaces import ClauseSpace, Floats, Places, with_sources
+from quasiphrase.hybrid.search.loops import Floats, highest
+from quasiphrase.hybrid.search.spaces import ClauseSpace, with_sources
 
 Barred = Callable[[int], Collection[int]]
 """Gives the sources that a query may not match."""
 
 OWN_CANDIDATES = 3
 """What each channel adds, so that one that alone sees a match is not outvoted."""
-KEPT_PROFILES = 3000
-"""How many sentences keep their graphs and words ready for the next pair, at about 80 kB each."""
 
 
 class Shortlist:
@@ -36,16 +35,26 @@ class Shortlist:
         self, scorer: Scorer, suspect: Text, source: Text, backdrop: Backdrop | None = None
     ) -> None:
         self.scorer, self.suspect, self.source, self.backdrop = scorer, suspect, source, backdrop
-        self._languages = np.array([sentence.language for sentence in source.sentences])
+        self.known: Mapping[bytes, Mapping[bytes, bytes]] = {}
+        """Evidence from earlier searches, by the stamps of its two sentences."""
         self._surveys: dict[str, Survey] = {}
         self._clauses: dict[str, ClauseSpace] = {}
-        self._recent: dict[Profile, None] = {}
 
     @cached_property
     def fingerprint(self) -> str:
         """Stands for all that it is made of. An index may hold analyses by older models."""
-        analyses = ([fingerprint(one) for one in t.analyses] for t in (self.suspect, self.source))
+        analyses = ([one.digest for one in text.analyses] for text in (self.suspect, self.source))
         return fingerprint(self.scorer.fingerprint, *analyses)
+
+    @cached_property
+    def queries(self) -> Pool:
+        """The suspect's sentences."""
+        return Pool(self.suspect.analyses, self._rarity, self.scorer.lexicon)
+
+    @cached_property
+    def sources(self) -> Pool:
+        """The source's."""
+        return Pool(self.source.analyses, self._rarity, self.scorer.lexicon)
 
     def candidates(
         self,
@@ -57,70 +66,54 @@ class Shortlist:
         """Yield blocks of queries with the sources that the channels of *signals* put first."""
         if not self.suspect.sentences or not self.source.sentences:
             return
-        queries, sources = map(len, self._profiles)
+        queries, sources = len(self.suspect), len(self.source)
         count = self.scorer.effort.shortlisted(queries, sources)
         surveys = [self._survey(channel) for channel in self._usable(channels_for(signals))]
         for block in [only] if only else blocks(queries, sources):
-            bars = np.zeros((block.stop - block.start, sources), dtype=np.float32)
-            for row in range(len(bars)):
-                bars[row, list(barred(block.start + row) if barred else ())] = -np.inf
-            fused, picks = bars.copy(), []
+            bars = _bars([barred(q) if barred else () for q in range(queries)[block]], sources)
+            fused, picks = np.zeros((block.stop - block.start, sources), dtype=np.float32), []
             for weight, scores in self._votes(surveys, block):
-                picks.append(_largest(scores + bars, OWN_CANDIDATES))
-                fused += scores * (weight / (scores.std(axis=1, keepdims=True) + 1e-6))
-            picks.append(_largest(fused, max(count, 2 * least)))
+                scores *= (weight / (_spread(scores) + 1e-6))[:, None]
+                if bars is not None:
+                    scores += bars
+                picks.append(highest(scores, OWN_CANDIDATES))
+                fused += scores
+            picks.append(highest(fused, max(count, 2 * least)))
             yield block, list(map(_in_order, np.hstack(picks), fused))
+
+    def pairs(self, cells: Places) -> Pairs:
+        """Return the sentences at some cells."""
+        return self.scorer.of_cells(self.queries, self.sources, cells)
 
     def measure(self, cells: Places, signals: Sequence[Signal]) -> Batch:
         """Return the batch of some cells, with the signals that only a search has."""
-        wanted = {signal.name for signal in signals}
+        wanted = {signal.name.rpartition("_")[0] for signal in signals if not signal.measure}
         given = {
-            name: measure(self._survey(channel), cells[:, 0], cells[:, 1])
+            f"{channel.name}_{kind}": values
             for channel in self._usable(CHANNELS)
-            for kind, measure in (("standout", Survey.standout), ("shortfall", Survey.shortfall))
-            if (name := f"{channel.name}_{kind}") in wanted and len(cells)
+            if channel.name in wanted and len(cells)
+            for kind, values in self._survey(channel).contrasts(*cells.T).items()
         }
-        queries, sources = self._profiles
-        profiles = [(queries[query], sources[source]) for query, source in cells.tolist()]
-        if signals is self.scorer.signals or not all(signal.cheap for signal in signals):
-            self._make_room(chain.from_iterable(profiles))
         # The curves of a search lean on its own signals. With none chosen, those for pairs serve.
         in_search = any(signal.search_only for signal in (*self.scorer.signals, *signals))
-        return self.scorer.measure(profiles, "search" if in_search else "pair", signals, given)
-
-    def begin_afresh(self) -> None:
-        """Make what follows independent of what this process has scored before."""
-        for survey in self._surveys.values():
-            survey.forget()
+        mode: Mode = "search" if in_search else "pair"
+        return self.scorer.measure(self.pairs(cells), mode, signals, given)
 
     @cached_property
-    def _profiles(self) -> tuple[list[Profile], list[Profile]]:
+    def _rarity(self) -> Rarity:
         both = chain(self.suspect.analyses, self.source.analyses)
-        rarity = self.backdrop.rarity if self.backdrop else Rarity(both)
-        queries, sources = (
-            [Profile(analysis, rarity, self.scorer.lexicon) for analysis in text.analyses]
-            for text in (self.suspect, self.source)
-        )
-        return queries, sources
-
-    def _make_room(self, wanted: Iterable[Profile]) -> None:
-        """Let those that were used longest ago forget their graphs."""
-        for profile in wanted:
-            self._recent.pop(profile, None)
-            self._recent[profile] = None
-        for profile in list(self._recent)[:-KEPT_PROFILES]:
-            del self._recent[profile]
-            profile.forget()
+        return self.backdrop.rarity if self.backdrop else Rarity(both)
 
     def _votes(self, surveys: Sequence[Survey], block: slice) -> Iterator[tuple[float, Floats]]:
         for survey in surveys:
-            channel, (queries, sources) = survey.channel, self._profiles
+            channel = survey.channel
             yield channel.weight, survey.scores(block)
             if channel.clauses:
                 form, weight = channel.clauses
                 if channel.name not in self._clauses:
-                    self._clauses[channel.name] = ClauseSpace(form, sources)
-                yield weight, self._clauses[channel.name].all_cosines(queries[block])
+                    sides = self.queries.view(form), self.sources.view(form)
+                    self._clauses[channel.name] = ClauseSpace(*sides)
+                yield weight, self._clauses[channel.name].cosines(block)
 
     def _usable(self, channels: Sequence[Channel]) -> list[Channel]:
         """Leave out the channels of spelling when the two sides share no language."""
@@ -135,16 +128,13 @@ class Shortlist:
     @cached_property
     def _share_a_language(self) -> bool:
         asking = {sentence.language for sentence in self.suspect.sentences}
-        return not asking.isdisjoint(self._languages.tolist())
+        return not asking.isdisjoint(sentence.language for sentence in self.source.sentences)
 
     def _survey(self, channel: Channel) -> Survey:
         if channel.name not in self._surveys:
-            queries, sources = self._profiles
-            shelf = self.backdrop.space(channel) if self.backdrop else None
+            shelf, sources = self.backdrop.space(channel) if self.backdrop else None, self.sources
             space = with_sources(shelf, sources) if shelf else channel.space(sources)
-            self._surveys[channel.name] = Survey(channel, space, queries, self._languages, shelf)
-            for profile in sources[KEPT_PROFILES:]:
-                profile.forget()
+            self._surveys[channel.name] = Survey(channel, space, self.queries, sources, shelf)
         return self._surveys[channel.name]
 
 
@@ -154,9 +144,23 @@ def cells_of(block: slice, candidates: Sequence[Places]) -> Places:
     return np.column_stack([queries, np.concatenate(candidates)])
 
 
-def _largest(scores: Floats, count: int) -> Places:
-    count = min(count, scores.shape[1])
-    return np.argpartition(scores, -count)[:, -count:]
+def _bars(barred: Sequence[Collection[int]], sources: int) -> Floats | None:
+    """Return what puts each query's barred sources last, unless there are none."""
+    if not any(map(len, barred)):
+        return None
+    bars = np.zeros((len(barred), sources), dtype=np.float32)
+    for row, own in enumerate(barred):
+        if row and own is barred[row - 1]:
+            bars[row] = bars[row - 1]
+        else:
+            bars[row, list(own)] = -np.inf
+    return bars
+
+
+def _spread(scores: Floats) -> Floats:
+    """Return each row's standard deviation, in a third of the time that `std` takes."""
+    squares = np.einsum("ij,ij->i", scores, scores) / scores.shape[1]
+    return np.sqrt((squares - scores.mean(axis=1) ** 2).clip(0))
 
 
 def _in_order(picks: Places, scores: Floats) -> Places:

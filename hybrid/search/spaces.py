@@ -1,19 +1,21 @@
-"""The sources in one form, ready to be multiplied with a block of queries."""
+"""The sources in one form, ready to be multiplied with a block of queries.
 
-from collections.abc import Callable, Sequence
+Dense products are of whole numbers, which is quick and makes none depend on the rest of its block.
+"""
+
+from collections.abc import Callable
 from copy import copy
 from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 
-from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.search.features import HASH_BITS, Sparse
+from quasiphrase.hybrid.core.pool import Places, Pool
+from quasiphrase.hybrid.search import loops
+from quasiphrase.hybrid.search.features import Counts
+from quasiphrase.hybrid.search.loops import Floats
+from quasiphrase.hybrid.signals.clause import Clauses
 
-Floats = NDArray[np.float32]
-Places = NDArray[np.int64]
 COMMONEST_SHARE = 0.12
 """A feature in more of the sources than this says little and costs the most."""
 FEWEST_TO_DROP = 50
@@ -24,97 +26,86 @@ class Space(Protocol):
 
     sources: Any
 
-    def rows(self, profiles: Sequence[Profile]) -> Any:
+    def rows(self, pool: Pool) -> Any:
         """Return a unit row for each sentence."""
 
-    def all_cosines(self, rows: Any) -> Floats:
-        """Return the cosine of each row with each source."""
-
-    def cosines(self, rows: Any, sources: Places) -> Floats:
-        """Return the cosine of each row with its own source."""
+    def cosines(self, rows: Any, wanted: Places) -> Floats:
+        """Return the cosine of each *wanted* row with each source."""
 
 
 class DenseSpace:
-    """Exact search among vectors."""
+    """Search among all the vectors."""
 
-    def __init__(self, vector: Callable[[Profile], Floats], sources: Sequence[Profile]) -> None:
-        self._vector = vector
+    def __init__(self, vectors: Callable[[Pool], Floats], sources: Pool) -> None:
+        self._vectors = vectors
         self.sources = self.rows(sources)
 
-    def rows(self, profiles: Sequence[Profile]) -> Floats:
-        return np.array([self._vector(profile) for profile in profiles])
+    @cached_property
+    def _prepared(self) -> Callable[[Floats], Floats]:
+        return _products_with(self.sources)
 
-    def all_cosines(self, rows: Floats) -> Floats:
-        return rows @ self.sources.T
+    def rows(self, pool: Pool) -> Floats:
+        return pool.view(self._vectors)
 
-    def cosines(self, rows: Floats, sources: Places) -> Floats:
-        return np.einsum("ij,ij->i", rows, self.sources[sources])
+    def cosines(self, rows: Floats, wanted: Places) -> Floats:
+        return self._prepared(rows[wanted])
 
 
 class SparseSpace:
     """TF-IDF over hashed features."""
 
-    def __init__(self, features: Callable[[Profile], Sparse], sources: Sequence[Profile]) -> None:
+    def __init__(self, features: Callable[[Pool], Counts], sources: Pool) -> None:
         self._features = features
-        counts = self._counts(sources)
+        counts = features(sources)
         spread = np.bincount(counts.indices, minlength=counts.shape[1])
         self._idf = np.log((len(sources) + 2) / (spread + 1)).astype(np.float32)
         self._idf[spread > max(FEWEST_TO_DROP, COMMONEST_SHARE * len(sources))] = 0
         self.sources = self._weigh(counts)
 
     @cached_property
-    def _by_feature(self) -> Any:
-        return self.sources.T.tocsr()
+    def _prepared(self) -> loops.Sparse:
+        return _parts(self.sources.T.tocsr())
 
-    def rows(self, profiles: Sequence[Profile]) -> Any:
-        return self._weigh(self._counts(profiles))
+    def rows(self, pool: Pool) -> Counts:
+        return self._weigh(self._features(pool))
 
-    def all_cosines(self, rows: Any) -> Floats:
-        return (rows @ self._by_feature).toarray()
+    def cosines(self, rows: Counts, wanted: Places) -> Floats:
+        return loops.sparse_products(_parts(rows), wanted, self._prepared, self.sources.shape[0])
 
-    def cosines(self, rows: Any, sources: Places) -> Floats:
-        return rows.multiply(self.sources[sources]).sum(axis=1)
-
-    def _counts(self, profiles: Sequence[Profile]) -> Any:
-        columns, weights = zip(*map(self._features, profiles), strict=True)
-        starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-        parts = (np.concatenate(weights), np.concatenate(columns, dtype=np.int32), starts)
-        counts = sparse.csr_array(parts, shape=(len(profiles), 1 << HASH_BITS))
-        counts.sum_duplicates()
-        return counts
-
-    def _weigh(self, counts: Any) -> Any:
+    def _weigh(self, counts: Counts) -> Counts:
         counts.data = np.minimum(counts.data, np.sqrt(counts.data)) * self._idf[counts.indices]
         counts.eliminate_zeros()
         counts.data /= np.repeat(np.sqrt(counts.power(2).sum(axis=1)), np.diff(counts.indptr))
         return counts
 
 
-def with_sources(space: Space, sources: Sequence[Profile]) -> Space:
+def with_sources(space: Space, sources: Pool) -> Space:
     """Return a space of other sources, whose features keep the weights that they have here."""
     other = copy(space)
     other.sources = space.rows(sources)
-    vars(other).pop("_by_feature", None)
+    vars(other).pop("_prepared", None)
     return other
 
 
 class ClauseSpace:
     """The best cosine between any clause of a query and any clause of a source."""
 
-    def __init__(self, form: Callable[[Profile], Floats], sources: Sequence[Profile]) -> None:
-        self._form = form
-        self._clauses, self._starts = _clauses(form, sources)
+    def __init__(self, queries: Clauses, sources: Clauses) -> None:
+        self._queries, self._owners = queries, sources.runs.owners
+        self._products = _products_with(sources.vectors, sources.scales)
 
-    def all_cosines(self, queries: Sequence[Profile]) -> Floats:
+    def cosines(self, block: slice) -> Floats:
         """Return a row a query."""
-        clauses, starts = _clauses(self._form, queries)
-        products = np.split(clauses @ self._clauses.T, starts[1:])
-        best = np.array([own.max(axis=0) for own in products])
-        return np.maximum.reduceat(best, self._starts, axis=1)
+        starts = self._queries.runs.starts[block.start : block.stop + 1]
+        products = self._products(self._queries.units(slice(starts[0], starts[-1])))
+        return loops.highest_in_blocks(products, starts - starts[0], self._owners)
 
 
-def _clauses(
-    form: Callable[[Profile], Floats], profiles: Sequence[Profile]
-) -> tuple[Floats, Places]:
-    vectors = [form(profile) for profile in profiles]
-    return np.concatenate(vectors), np.cumsum([0, *map(len, vectors[:-1])])
+def _products_with(vectors: Any, scales: Floats | None = None) -> Callable[[Floats], Floats]:
+    from quasiphrase.parsers.encoders.runtime import Linear  # A saved search needs no runtime.
+
+    return Linear(vectors, scales=scales)
+
+
+def _parts(matrix: Counts) -> loops.Sparse:
+    return matrix.indptr, matrix.indices, matrix.data

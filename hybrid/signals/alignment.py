@@ -1,14 +1,13 @@
 """Soft word alignment: every key word looks for its nearest counterpart in the other sentence."""
 
-from itertools import groupby
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.model import WordCosines
-from quasiphrase.hybrid.core.batch import Batch
-from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.core.batch import Batch, Pairs
+from quasiphrase.hybrid.core.pool import Places
 from quasiphrase.hybrid.core.signal import Measure
 from quasiphrase.hybrid.signals import cosine
 from quasiphrase.hybrid.signals.signal import Signal
@@ -21,24 +20,22 @@ SENTENCE, PASSAGE = 40.0, 70.0
 def _align(batch: Batch) -> NDArray[np.float64]:
     """Return a row for each of the measures that the signals below read."""
     found = np.full((len(batch), 6), np.nan)
-    scale = batch.rows[0].scale.words
-    rows = (row for row, pair in enumerate(batch.rows) if pair.has_words)
-    for suspect, run in groupby(rows, key=lambda row: batch.rows[row].suspect):
-        own = list(run)
-        found[own] = _against(suspect, [batch.rows[row].source for row in own], scale)
+    for suspect, rows, sources in batch.pairs.by_suspect():
+        found[rows] = _against(batch.pairs, suspect, sources)
     return found.T
 
 
-def _against(suspect: Profile, sources: list[Profile], scale: WordCosines) -> NDArray[np.float64]:
-    vectors, scales = map(np.concatenate, zip(*(one.key_vectors for one in sources), strict=True))
-    own_vectors, own_scales = suspect.key_vectors
-    cosines = vectors.astype(np.float32) @ own_vectors.T.astype(np.float32)
-    cosines *= scales[:, None] * own_scales
-    starts = np.cumsum([0, *(len(source.keys) for source in sources[:-1])])
-    weights = np.concatenate([source.weights for source in sources]).astype(np.float64)
-    own_weights = suspect.weights.astype(np.float64)
+def _against(pairs: Pairs, suspect: int, sources: Places) -> NDArray[np.float64]:
+    ours, theirs, scale = pairs.suspects, pairs.sources, pairs.scale.words
+    own, (words, starts) = ours.keys[1][suspect], theirs.keys[1].gathered(sources)
+    vectors, scales = (each.take(words, axis=0) for each in theirs.key_vectors)
+    own_vectors, own_scales = (each[own] for each in ours.key_vectors)
+    cosines = own_vectors.astype(np.float32) @ vectors.astype(np.float32).T
+    cosines *= own_scales[:, None] * scales
+    weights = theirs.weights[words].astype(np.float64)
+    own_weights = ours.weights[own].astype(np.float64)
     totals = np.add.reduceat(weights, starts)
-    forward, backward = np.maximum.reduceat(cosines, starts), cosines.max(axis=1)
+    forward, backward = np.maximum.reduceat(cosines, starts, axis=1).T, cosines.max(axis=0)
     found_forward = (_sureness(forward, scale) * own_weights).sum(axis=1)
     found_backward = np.add.reduceat(_sureness(backward, scale) * weights, starts)
     return np.column_stack(
@@ -63,7 +60,8 @@ def _best_stretches(margins: NDArray, weights: NDArray, starts: NDArray) -> NDAr
     """Return each sentence's most likeness within a few key words in a row."""
     likeness = (np.maximum(margins, 0) * weights).ravel()
     sums = np.concatenate([[0], likeness.cumsum()])
-    limits = np.repeat([*starts[1:], len(likeness)], np.diff([*starts, len(likeness)]))
+    stops = np.append(starts[1:], len(likeness))
+    limits = stops.repeat(stops - starts)
     ends = np.minimum(np.arange(len(likeness)) + STRETCH, limits)
     return np.maximum.reduceat(sums[ends] - sums[:-1], starts)
 
@@ -79,9 +77,9 @@ def worse_coverage(batch: Batch) -> NDArray[np.float64]:
 
 def _excess(batch: Batch) -> NDArray[np.float64]:
     nearness = np.interp(
-        batch.shared(cosine.cosines), (batch.rows[0].scale.sentences.near, 1), (0, 1)
+        batch.shared(cosine.cosines), (batch.pairs.scale.sentences.near, 1), (0, 1)
     )
-    longer = [max(pair.suspect.total_weight, pair.source.total_weight) for pair in batch.rows]
+    longer = np.maximum(*batch.pairs.both(lambda pool: pool.total_weights))
     return batch.shared(_align)[5] * nearness * np.interp(longer, (SENTENCE, PASSAGE), (1, 0))
 
 

@@ -25,9 +25,16 @@ def exact_matches(batch: Batch) -> Matches:
     return match_all(graphs.Smatch(effort="quick"), batch, _amr, None)
 
 
+def _grades(batch: Batch) -> dict[Row, NDArray[np.float32]]:
+    both = ((pair, pair.suspect.amr, pair.source.amr) for pair in batch.rows)
+    return {pair: by_vector(pair, one, other) for pair, one, other in both if one and other}
+
+
 def graded_matches(batch: Batch) -> Matches:
     """Return each pair's S2match scores, with the nodes aligned as the words are linked."""
-    matches = match_all(graphs.S2match(effort="quick"), batch, _amr, by_vector)
+    matches = match_all(
+        graphs.S2match(effort="quick"), batch, _amr, lambda pair, *_: batch.shared(_grades)[pair]
+    )
     for row, (pair, match) in enumerate(zip(batch.rows, matches, strict=True)):
         if match and (one := pair.suspect.amr) and (other := pair.source.amr):
             matches[row] = replace(match, node_pairs=align_nodes(one, other, pair.links))
@@ -40,17 +47,22 @@ def _carried_over(batch: Batch) -> NDArray[np.float64]:
     for row, (pair, match) in enumerate(zip(batch.rows, batch.shared(graded_matches), strict=True)):
         one, other = pair.suspect.amr, pair.source.amr
         if match and one and other and pair.has_words:
-            found[row] = _weigh_shared(pair, one, other, dict(match.node_pairs))
+            found[row] = _weigh_shared(
+                pair, one, other, dict(match.node_pairs), batch.shared(_grades)[pair]
+            )
     return found.T
 
 
 def _weigh_shared(
-    pair: Row, one: Structure, other: Structure, partner: dict[int, int]
+    pair: Row,
+    one: Structure,
+    other: Structure,
+    partner: dict[int, int],
+    grades: NDArray[np.float32],
 ) -> tuple[float, float]:
     """Smatch credits a role between unlike concepts. Here a triple counts as its concepts do."""
-    grades = by_vector(pair, one, other)
     ours, theirs = pair.suspect.view(_node_weights), pair.source.view(_node_weights)
-    kept = {a: float(grades[a, b]) for a, b in partner.items()}
+    kept = {a: grades.item(a, b) for a, b in partner.items()}
     concepts = sum(grade * (ours[a] + theirs[partner[a]]) for a, grade in kept.items())
     their_edges = set(other.graph.edges)
     relations = sum(

@@ -5,11 +5,16 @@ alike, and so is all Latin.
 """
 
 import re
+from typing import NamedTuple
 
-from quasiphrase.hybrid.core.batch import Row
-from quasiphrase.hybrid.core.profile import Profile
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.data.analysis import Analysis, Token
+from quasiphrase.hybrid.core.batch import Batch, Floats
+from quasiphrase.hybrid.core.pool import Pool
 from quasiphrase.hybrid.core.rarity import Rarity
-from quasiphrase.hybrid.signals.signal import Signal, each_pair
+from quasiphrase.hybrid.signals.signal import Signal
 
 ENOUGH_WEIGHT = 9.0
 """The summed rarity of three or four ordinary content words."""
@@ -27,59 +32,84 @@ _IN_GENERAL = Rarity()
 PROSE_WORD = re.compile(r"\b[^\W\d_]{3,}\b(?!\.\s*\w)")
 
 
-def _is_reference(side: Profile) -> bool:
-    text = side.analysis.text
-    if not LOCATOR.search(text):
+class _Traits(NamedTuple):
+    """Of each sentence."""
+
+    shortfalls: Floats
+    are_references: NDArray[np.bool_]
+    are_foreign: NDArray[np.bool_]
+
+
+def _traits(pool: Pool) -> _Traits:
+    """A maxim is no scrap for using the words of its book's subject."""
+    places, keys = pool.keys
+    says = np.maximum(pool.total_weights, keys.sums(pool.each_token(_in_general, float)[places]))
+    are_references = np.array([_is_reference(analysis) for analysis in pool.analyses], bool)
+    return _Traits((1 - says / ENOUGH_WEIGHT).clip(0), are_references, _are_foreign(pool))
+
+
+def _in_general(token: Token, language: str) -> float:
+    return _IN_GENERAL.weight(token, language) if token.is_content and token.pos != "PROPN" else 0
+
+
+def _is_reference(sentence: Analysis) -> bool:
+    if not LOCATOR.search(sentence.text):
         return False
-    has_verb = any(t.pos in ("VERB", "AUX") and t.text.islower() for t in side.tokens[1:])
-    prose = sum(word.islower() for word in PROSE_WORD.findall(text))
+    has_verb = any(t.pos in ("VERB", "AUX") and t.text.islower() for t in sentence.tokens[1:])
+    prose = sum(word.islower() for word in PROSE_WORD.findall(sentence.text))
     return prose < (2 if has_verb else MOST_PROSE_WORDS + 1)
 
 
-def _is_foreign(side: Profile) -> bool:
-    """Whether it is Latin, or most of its words, names apart, are unknown in its language."""
-    if not side.has_lexicon:
-        return side.language == "la"
-    words = (side.tokens[index] for index in side.keys)
-    known = [
-        bool(entry.senses) or weight < UNKNOWN_WEIGHT
-        for word, entry, weight in zip(words, side.entries, side.weights.tolist(), strict=True)
-        if word.is_content and word.text.islower()
-    ]
-    return len(known) > 1 and known.count(False) >= FOREIGN_SHARE * len(known)
+def _are_foreign(pool: Pool) -> NDArray[np.bool_]:
+    """Whether each is Latin, or most of its words, names apart, are unknown in its language."""
+
+    def is_plain(token: Token, _: str) -> bool:
+        return token.is_content and token.text.islower()
+
+    def is_unknown(token: Token, language: str) -> bool:
+        is_rare = (
+            is_plain(token, language) and pool.rarity.weight(token, language) >= UNKNOWN_WEIGHT
+        )
+        return is_rare and not pool.lexicon.entry_of(token, language).senses
+
+    places, keys = pool.keys
+    plain, unknown = (keys.sums(pool.each_token(t, bool)[places]) for t in (is_plain, is_unknown))
+    has_lexicon = np.isin(pool.languages, pool.lexicon.languages)
+    seem_foreign = (plain > 1) & (unknown >= FOREIGN_SHARE * plain)
+    return np.where(has_lexicon, seem_foreign, pool.languages == "la")
 
 
-def _stems(side: Profile) -> dict[str, float]:
-    weights = side.token_weights[side.words].tolist()
-    stems = (form[:STEM_LETTERS] for form in side.forms)
+def _forms(pool: Pool, sentence: int) -> list[str]:
+    return pool.forms[pool.words[1][sentence]].tolist()
+
+
+def _stems(pool: Pool, sentence: int) -> dict[str, float]:
+    weights = pool.token_weights[pool.words[0][pool.words[1][sentence]]].tolist()
+    stems = (form[:STEM_LETTERS] for form in _forms(pool, sentence))
     return {stem: weight for stem, weight in zip(stems, weights, strict=True) if len(stem) > 3}
-
-
-def _says(side: Profile) -> float:
-    """Return its summed rarity. A maxim is no scrap for using the words of its book's subject."""
-    words = (side.tokens[index] for index in side.keys)
-    telling = (t for t in words if t.is_content and t.pos != "PROPN")
-    return max(side.total_weight, sum(_IN_GENERAL.weight(t, side.language) for t in telling))
 
 
 def _is_quoted_whole(shorter: list[str], longer: list[str]) -> bool:
     return len(shorter) >= FEWEST_QUOTED and f" {' '.join(shorter)} " in f" {' '.join(longer)} "
 
 
-def _shortfall(pair: Row) -> float:
+def _shortfalls(batch: Batch) -> Floats:
     """A short source may be the very maxim that a long sentence spells out, so it costs nothing."""
-    one, other = pair.suspect, pair.source
-    shortfall = max(0.0, 1 - one.view(_says) / ENOUGH_WEIGHT)
-    if shortfall and _is_quoted_whole(*sorted((one.forms, other.forms), key=len)):
-        shortfall *= QUOTED_SHARE
-    if one.view(_is_reference) or other.view(_is_reference):
-        return max(shortfall, UNTELLING)
-    if one.view(_is_foreign) or other.view(_is_foreign):
-        ours, theirs = one.view(_stems), other.view(_stems)
-        shared = sum(ours[stem] for stem in ours.keys() & theirs.keys())
+    pairs, cells = batch.pairs, batch.pairs.cells.tolist()
+    one, other = pairs.suspects, pairs.sources
+    shortfalls = one.view(_traits).shortfalls[pairs.cells[:, 0]]
+    for row in np.flatnonzero(shortfalls).tolist():
+        forms = _forms(one, cells[row][0]), _forms(other, cells[row][1])
+        if _is_quoted_whole(*sorted(forms, key=len)):
+            shortfalls[row] *= QUOTED_SHARE
+    least = UNTELLING * np.logical_or(*pairs.both(lambda pool: pool.view(_traits).are_references))
+    are_foreign = np.logical_or(*pairs.both(lambda pool: pool.view(_traits).are_foreign))
+    for row in np.flatnonzero(are_foreign & (least == 0)).tolist():
+        ours, theirs = _stems(one, cells[row][0]), _stems(other, cells[row][1])
+        shared = sum(ours[stem] for stem in sorted(ours.keys() & theirs.keys()))
         needed = max(ENOUGH_WEIGHT, ENOUGH_SHARED * min(sum(ours.values()), sum(theirs.values())))
-        return max(shortfall, UNTELLING * (1 - shared / needed))
-    return shortfall
+        least[row] = UNTELLING * (1 - shared / needed)
+    return pairs.if_worded(np.maximum(shortfalls, least))
 
 
 BREVITY = Signal(
@@ -89,7 +119,7 @@ BREVITY = Signal(
     "Too slight to tell",
     "The suspect sentence says so little that any two long texts could share it, or either is a "
     "bare reference, or a foreign tag that shares no words.",
-    each_pair(_shortfall),
+    _shortfalls,
     trend=-1,
     cheap=True,
     search_only=True,

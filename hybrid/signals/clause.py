@@ -1,46 +1,94 @@
 """The nearest two clauses, which finds a borrowing inside a long sentence."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from quasiphrase.hybrid.core.batch import Row
-from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.signal import Signal, each_pair
+from quasiphrase.hybrid.core.batch import Batch, Floats, Pairs
+from quasiphrase.hybrid.core.pool import Pool, Runs
+from quasiphrase.hybrid.signals.signal import Signal
 
 SHORTEST_CLAUSE = 6
 """In key words."""
 
 
-def topic_vector(side: Profile) -> NDArray[np.float32]:
-    """Return the mean of the key words' vectors, weighted by rarity."""
-    return _unit(weighted_words(side).sum(axis=0))
+class Clauses(NamedTuple):
+    """One vector or more for each sentence of a pool."""
+
+    vectors: NDArray[Any]
+    scales: NDArray[np.float32]
+    """What brings each to unit length."""
+    runs: Runs
+
+    def units(self, rows: Any = slice(None)) -> NDArray[np.float32]:
+        """Return some of the vectors at unit length."""
+        return self.vectors[rows] * self.scales[rows, None]
 
 
-def clause_vectors(side: Profile) -> NDArray[np.float32]:
-    """Return a `topic_vector` for each clause, so that a part of a long sentence can be found."""
-    starts = [0]
-    for place in range(SHORTEST_CLAUSE, len(side.keys) - SHORTEST_CLAUSE // 2):
-        between = side.tokens[side.keys[place - 1] + 1 : side.keys[place]]
-        needed = SHORTEST_CLAUSE * (1 if any(token.pos == "PUNCT" for token in between) else 3)
-        if place - starts[-1] >= needed:
-            starts.append(place)
-    if len(starts) == 1:
-        return topic_vector(side)[None]
-    return _unit(np.add.reduceat(weighted_words(side), starts))
+def clause_vectors(pool: Pool) -> Clauses:
+    """Return for each clause the sum of its key words' vectors, weighted by rarity."""
+    (vectors, scales), keys = pool.key_vectors, pool.keys[1]
+    starts, runs = _clause_starts(pool)
+    shares, sums = scales * pool.weights, []
+    for part in pool.parts():
+        bounds = starts[runs.starts[part.start] : runs.starts[part.stop] + 1]
+        own = slice(keys.starts[part.start], keys.starts[part.stop])
+        size = own.stop - own.start
+        members = shares[own], np.arange(size), bounds - own.start
+        sums.append(sparse.csr_array(members, (len(bounds) - 1, size)) @ vectors[own])
+    whole = np.concatenate(sums)
+    return Clauses(whole, _inverse_lengths(whole), runs)
 
 
-def weighted_words(side: Profile) -> NDArray[np.float32]:
-    """Return each key word's vector, as long as the word is rare."""
-    vectors, scales = side.key_vectors
-    return vectors * (scales * side.weights)[:, None]
+def topic_vectors(pool: Pool) -> NDArray[np.float32]:
+    """Return the same for each whole sentence, at unit length."""
+    clauses = pool.view(clause_vectors)
+    sums = np.add.reduceat(clauses.vectors, clauses.runs.starts[:-1])
+    return sums * _inverse_lengths(sums)[:, None]
 
 
-def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-9))
+def _clause_starts(pool: Pool) -> tuple[NDArray[np.int64], Runs]:
+    """Return the key word at which each clause begins, and then the number of key words."""
+    places, keys = pool.keys
+    marks = pool.each_token(lambda token, _: token.pos == "PUNCT", bool)
+    before = marks.cumsum() - marks
+    follows_mark = np.append(False, before[places[1:]] > before[places[:-1] + 1])
+    needed = np.where(follows_mark, SHORTEST_CLAUSE, 3 * SHORTEST_CLAUSE).tolist()
+    starts, counts = list[int](), []
+    for first, size in zip(keys.starts.tolist(), keys.sizes.tolist(), strict=False):
+        own = [first]
+        for place in range(first + SHORTEST_CLAUSE, first + size - SHORTEST_CLAUSE // 2):
+            if place - own[-1] >= needed[place]:
+                own.append(place)
+        starts += own
+        counts.append(len(own))
+    return np.array([*starts, len(places)]), Runs(counts)
 
 
-def _nearest(pair: Row) -> float:
-    return float((pair.suspect.view(clause_vectors) @ pair.source.view(clause_vectors).T).max())
+def _inverse_lengths(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return 1 / np.maximum(np.linalg.norm(vectors, axis=1), np.float32(1e-9))
+
+
+def clause_cosines(pairs: Pairs, ours: Clauses, theirs: Clauses, exact: Any) -> Floats:
+    """Return a row for the cosine of each pair's first vectors, and one for its best.
+
+    Products in the *exact* type do not depend on the other pairs.
+    """
+    found = np.full((2, len(pairs.cells)), np.nan)
+    for suspect, rows, sources in pairs.by_suspect():
+        own, (others, starts) = ours.runs[suspect], theirs.runs.gathered(sources)
+        cosines = ours.vectors[own].astype(exact) @ theirs.vectors[others].astype(exact).T
+        cosines *= ours.scales[own, None] * theirs.scales[others]
+        found[:, rows] = cosines[0, starts], np.maximum.reduceat(cosines.max(axis=0), starts)
+    return found
+
+
+def _nearest(batch: Batch) -> Floats:
+    pairs = batch.pairs
+    ours, theirs = (pool.view(clause_vectors) for pool in (pairs.suspects, pairs.sources))
+    return clause_cosines(pairs, ours, theirs, np.float64)[1]
 
 
 CLAUSE = Signal(
@@ -49,7 +97,7 @@ CLAUSE = Signal(
     "Meaning",
     "Closest clauses",
     "The best cosine between a clause of one sentence and a clause of the other.",
-    each_pair(_nearest),
+    _nearest,
     cheap=True,
     channels=("topic",),
 )

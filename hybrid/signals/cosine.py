@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.hybrid.core.batch import Batch
+from quasiphrase.hybrid.core.pool import Pool
 from quasiphrase.hybrid.signals.length import substance
 from quasiphrase.hybrid.signals.signal import Signal
 
@@ -13,14 +14,18 @@ SHORT, LONG = 6.0, 24.0
 
 def cosines(batch: Batch) -> NDArray[np.floating]:
     """Return the cosine of each pair's sentence vectors."""
-    suspects = np.array([pair.suspect.analysis.vector for pair in batch.rows], dtype=np.float64)
-    sources = np.array([pair.source.analysis.vector for pair in batch.rows], dtype=np.float64)
-    return np.clip(np.einsum("ij,ij->i", suspects, sources), -1, 1)
+    suspects, sources = batch.pairs.both(lambda pool: pool.view(sentence_vectors))
+    return np.clip(np.einsum("ij,ij->i", suspects, sources, dtype=np.float64), -1, 1)
+
+
+def sentence_vectors(pool: Pool) -> NDArray[np.float32]:
+    """Return the encoder's vector of each sentence."""
+    return np.array([analysis.vector for analysis in pool.analyses], np.float32)
 
 
 def _gist(batch: Batch) -> NDArray[np.floating]:
-    shortness = np.interp([substance(pair) for pair in batch.rows], (SHORT, LONG), (1, 0))
-    return (batch.shared(cosines) - batch.rows[0].scale.sentences.usual) * shortness
+    shortness = np.interp(substance(batch.pairs), (SHORT, LONG), (1, 0))
+    return (batch.shared(cosines) - batch.pairs.scale.sentences.usual) * shortness
 
 
 COSINE = Signal(

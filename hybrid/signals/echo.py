@@ -1,8 +1,15 @@
 """Rare words that stand close together in both sentences, whatever surrounds them."""
 
-from quasiphrase.hybrid.core.batch import Row
-from quasiphrase.hybrid.core.profile import Profile
-from quasiphrase.hybrid.signals.signal import Signal, each_pair
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+
+from quasiphrase.graphs.compiled import Floats, Ints, compiled, inner
+from quasiphrase.hybrid.core.batch import Batch
+from quasiphrase.hybrid.core.pool import Pool
+from quasiphrase.hybrid.signals.signal import Signal
+from quasiphrase.text import fold
 
 REACH = 7
 """How many words apart the first and the last of them may be."""
@@ -12,53 +19,100 @@ COMMON_WEIGHT = 1.0
 FADES_FROM = 0.4
 """The share of the less covered sentence's telling words that the other has."""
 
-Places = dict[str, list[tuple[int, float]]]
+
+class _Stems(NamedTuple):
+    """The telling words of each sentence, in its order."""
+
+    starts: Ints
+    stems: Ints
+    places: Ints
+    weights: Floats
+    are_first: Ints
+    """Whether each is the sentence's first of its stem."""
 
 
-def _places(side: Profile) -> Places:
-    """Return where each telling stem stands, with its weight. A shared name is no phrase."""
-    places: Places = {}
-    weights = side.token_weights[side.words].tolist()
-    for place, (form, weight) in enumerate(zip(side.forms, weights, strict=True)):
-        if weight > COMMON_WEIGHT and side.tokens[side.words[place]].pos != "PROPN":
-            own = places.setdefault(form[:STEM_LETTERS], [])
-            if len(own) < REACH:  # A long list of one word would take quadratic time.
-                own.append((place, weight - COMMON_WEIGHT))
-    return places
+def _stems(pool: Pool) -> _Stems:
+    """A shared name is no phrase, and a long list of one word would take quadratic time."""
+    words, runs = pool.words
+    stems = pool.each_token(lambda one, _: _number(fold(one.text)[:STEM_LETTERS]), np.int64)[words]
+    are_names = pool.each_token(lambda token, _: token.pos == "PROPN", bool)[words]
+    weights = pool.token_weights[words].astype(np.float64) - COMMON_WEIGHT
+    telling = np.flatnonzero((weights > 0) & ~are_names)
+    keys = (runs.owners[telling] << 32) + stems[telling]
+    order = np.argsort(keys, kind="stable")
+    earlier = np.empty_like(order)
+    earlier[order] = np.arange(len(order)) - keys[order].searchsorted(keys[order])
+    kept, are_first = telling[earlier < REACH], earlier[earlier < REACH] == 0
+    return _Stems(
+        runs.of(kept).starts, stems[kept], kept, weights[kept], are_first.astype(np.int64)
+    )
 
 
-def _echo(pair: Row) -> float | None:
+def _number(stem: str) -> int:
+    return zlib.crc32(stem.encode(errors="replace"))
+
+
+def _echoes(batch: Batch) -> Floats:
+    pairs = batch.pairs
+    comparable = np.flatnonzero(pairs.has_words & pairs.same_language)
+    found = np.full(len(batch), np.nan)
+    if len(comparable):
+        ours, theirs = (tuple(pool.view(_stems)) for pool in (pairs.suspects, pairs.sources))
+        found[comparable] = _echo_each(ours, theirs, pairs.cells[comparable])
+    return found
+
+
+@compiled
+def _echo_each(ours: tuple, theirs: tuple, cells: Ints) -> Floats:
     """Sum the rarity of the best cluster, less its rarest word: one word alone is no phrase.
 
     It fades as the two become copies, whose shared words the other signals already count.
     """
-    if not pair.same_language:
-        return None
-    ours, theirs = pair.suspect.view(_places), pair.source.view(_places)
-    shared = ours.keys() & theirs.keys()
-    if len(shared) < 2:
-        return 0.0
-    hits = sorted(
-        (here, there, min(one, other), stem)
-        for stem in shared
-        for here, one in ours[stem]
-        for there, other in theirs[stem]
-    )
-    best = 0.0
-    for first, (start, anchor, _, _) in enumerate(hits):
-        near = {
-            stem: weight
-            for here, there, weight, stem in hits[first : first + 4 * REACH]
-            if here - start <= REACH and abs(there - anchor) <= REACH
-        }
-        best = max(best, sum(near.values()) - max(near.values()))
-    sides = ours, theirs
-    copied = min(sum(own[stem][0][1] for stem in shared) / _weight(own) for own in sides)
-    return best * min(1.0, (1 - copied) / (1 - FADES_FROM))
+    starts, stems, places, weights, are_first = ours
+    their_starts, their_stems, their_places, their_weights, their_firsts = theirs
+    found = np.zeros(len(cells))
+    for row in range(len(cells)):
+        first, last = starts[cells[row, 0]], starts[cells[row, 0] + 1]
+        their_first, their_last = their_starts[cells[row, 1]], their_starts[cells[row, 1] + 1]
+        hits, count = np.empty((REACH * (last - first), 3), np.int64), 0
+        hit_weights = np.empty(len(hits))
+        shared, whole, their_shared, their_whole = 0.0, 0.0, 0.0, 0.0
+        for there in range(their_first, their_last):
+            their_whole += their_weights[there] * their_firsts[there]
+        for here in range(first, last):
+            whole += weights[here] * are_first[here]
+            for there in range(their_first, their_last):
+                if stems[here] == their_stems[there] and count < len(hits):
+                    hits[count, 0], hits[count, 1] = places[here], their_places[there]
+                    hits[count, 2] = stems[here]
+                    hit_weights[count] = min(weights[here], their_weights[there])
+                    count += 1
+                    if are_first[here] and their_firsts[there]:
+                        shared += weights[here]
+                        their_shared += their_weights[there]
+        if count > 1:
+            copied = min(shared / whole, their_shared / their_whole)
+            fading = min(1.0, max(0.0, 1 - copied) / (1 - FADES_FROM))
+            found[row] = _best_cluster(hits, hit_weights, count) * fading
+    return found
 
 
-def _weight(places: Places) -> float:
-    return sum(own[0][1] for own in places.values())
+@inner
+def _best_cluster(hits: Ints, weights: Floats, count: int) -> float:
+    """*hits* are rows of a place on each side and a stem. Each stem counts once, by its last."""
+    best, seen = 0.0, np.empty(4 * REACH, np.int64)
+    for first in range(count):
+        total, rarest, distinct = 0.0, 0.0, 0
+        for hit in range(min(first + 4 * REACH, count) - 1, first - 1, -1):
+            is_new = hits[hit, 0] - hits[first, 0] <= REACH
+            is_new = is_new and abs(hits[hit, 1] - hits[first, 1]) <= REACH
+            for earlier in range(distinct):
+                is_new = is_new and seen[earlier] != hits[hit, 2]
+            if is_new:
+                seen[distinct], distinct = hits[hit, 2], distinct + 1
+                total, rarest = total + weights[hit], max(rarest, weights[hit])
+        best = max(best, total - rarest)
+    return best
 
 
 ECHO = Signal(
@@ -67,7 +121,7 @@ ECHO = Signal(
     "Against the rest",
     "A rare phrase in common",
     "The summed rarity of shared words that stand close together in both, in any order.",
-    each_pair(_echo),
+    _echoes,
     cheap=True,
     channels=("words",),
     search_only=True,

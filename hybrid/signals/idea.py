@@ -3,28 +3,30 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.data.analysis import unit_rows
-from quasiphrase.hybrid.core.batch import Batch
-from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.data.analysis import inverse_lengths
+from quasiphrase.hybrid.core.batch import Batch, Floats
+from quasiphrase.hybrid.core.pool import Pool, Runs
+from quasiphrase.hybrid.signals.clause import Clauses, clause_cosines
 from quasiphrase.hybrid.signals.signal import Signal
 
 
-def idea_vectors(side: Profile) -> NDArray[np.float32]:
-    """Return the unit vector of the sentence, and then those of its clauses."""
-    return unit_rows(side.analysis.ideas)
+def idea_clauses(pool: Pool) -> Clauses:
+    """Return the vector of each sentence, and then those of its clauses."""
+    parts = [np.concatenate([pool.analyses[n].ideas for n in part]) for part in pool.parts()]
+    scales = np.concatenate([inverse_lengths(part) for part in parts])
+    return Clauses(np.concatenate(parts), scales, Runs([len(one.ideas) for one in pool.analyses]))
 
 
-def idea_vector(side: Profile) -> NDArray[np.float32]:
-    """Return that of the whole sentence."""
-    return unit_rows(side.analysis.ideas[:1])[0]
+def idea_vectors(pool: Pool) -> NDArray[np.float32]:
+    """Return the unit vector of each whole sentence."""
+    clauses = pool.view(idea_clauses)
+    return clauses.units(clauses.runs.starts[:-1])
 
 
-def _cosines(batch: Batch) -> list[NDArray[np.float32] | None]:
-    """Return each pair's cosines, of sentences and of clauses. A side with no words gives None."""
-    return [
-        row.suspect.view(idea_vectors) @ row.source.view(idea_vectors).T if row.has_words else None
-        for row in batch.rows
-    ]
+def _cosines(batch: Batch) -> Floats:
+    pairs = batch.pairs
+    ours, theirs = (pool.view(idea_clauses) for pool in (pairs.suspects, pairs.sources))
+    return clause_cosines(pairs, ours, theirs, np.float32)
 
 
 IDEA = Signal(
@@ -33,7 +35,7 @@ IDEA = Signal(
     "Meaning",
     "Same idea",
     "The cosine of two vectors from an encoder that was tuned on retellings and shared ideas.",
-    lambda batch: [None if own is None else float(own[0, 0]) for own in batch.shared(_cosines)],
+    lambda batch: batch.shared(_cosines)[0],
     cheap=True,
     channels=("idea",),
 )
@@ -43,7 +45,7 @@ IDEA_CLAUSE = Signal(
     "Meaning",
     "Same idea in one clause",
     "The best such cosine between any clause of one sentence and any of the other.",
-    lambda batch: [None if own is None else float(own.max()) for own in batch.shared(_cosines)],
+    lambda batch: batch.shared(_cosines)[1],
     cheap=True,
     channels=("idea",),
 )

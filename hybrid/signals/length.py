@@ -1,17 +1,19 @@
 """The sentences' lengths. Very short ones resemble each other by accident."""
 
-from quasiphrase.hybrid.core.batch import Row
-from quasiphrase.hybrid.signals.signal import Signal, each_pair
+import numpy as np
+
+from quasiphrase.hybrid.core.batch import Batch, Floats, Pairs
+from quasiphrase.hybrid.signals.signal import Signal
 
 
-def _ratio(pair: Row) -> float:
-    shorter, longer = sorted((pair.suspect.total_weight, pair.source.total_weight))
-    return shorter / longer
+def _ratio(batch: Batch) -> Floats:
+    longer = np.maximum(*batch.pairs.both(lambda pool: pool.total_weights))
+    return batch.pairs.if_worded(substance(batch.pairs) / longer.clip(1e-9))
 
 
-def substance(pair: Row) -> float:
+def substance(pairs: Pairs) -> Floats:
     """Return the summed rarity of the key words of the sentence that has less."""
-    return min(pair.suspect.total_weight, pair.source.total_weight)
+    return np.minimum(*pairs.both(lambda pool: pool.total_weights))
 
 
 LENGTH = Signal(
@@ -20,7 +22,7 @@ LENGTH = Signal(
     "Wording",
     "Like in length",
     "The shorter sentence's content as a share of the longer one's.",
-    each_pair(_ratio),
+    _ratio,
     trend=0,
     cheap=True,
 )
@@ -30,7 +32,7 @@ SUBSTANCE = Signal(
     "Wording",
     "Amount said",
     "How much the shorter sentence says. Long sentences seldom agree by accident.",
-    each_pair(substance),
+    lambda batch: batch.pairs.if_worded(substance(batch.pairs)),
     trend=0,
     cheap=True,
 )

@@ -1,7 +1,5 @@
 """Overlap of words through WordNet, weighted by rarity."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,10 +17,10 @@ ORDINARY_WEIGHT = 2.0
 class _Concepts:
     """A sentence's words as sets that are quick to intersect."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self.lemmas = {entry.lemma for entry in entries}
-        self.senses = {sense for entry in entries for sense in entry.common_senses}
-        self.reach = {c for entry in entries for c in entry.reach if c not in entry.opposite}
+    def __init__(self, side: Profile) -> None:
+        self.lemmas = {entry.lemma for entry in side.entries}
+        self.senses = set[int]().union(*[entry.common_senses for entry in side.entries])
+        self.reach = set[int]().union(*[entry.agreeing for entry in side.entries])
 
     def credit(self, entry: Entry) -> float:
         if entry.lemma in self.lemmas:
@@ -31,24 +29,21 @@ class _Concepts:
             return SYNONYM
         if not self.reach.isdisjoint(entry.common_senses):
             return KIN
-        reached = self.senses.intersection(entry.reach)
-        return KIN if reached and not reached <= entry.opposite.keys() else 0.0
+        return 0.0 if self.senses.isdisjoint(entry.agreeing) else KIN
+
+
+def _credits(side: Profile, other: Profile) -> NDArray[np.float64]:
+    return np.array(list(map(other.view(_Concepts).credit, side.entries)))
 
 
 def _overlaps(batch: Batch) -> NDArray[np.float64]:
     """Return rows for the overlap and for the rare concepts shared."""
-    concepts: dict[Profile, _Concepts] = {}
-
-    def credits(side: Profile, other: Profile) -> NDArray[np.float64]:
-        if other not in concepts:
-            concepts[other] = _Concepts(other.entries)
-        return np.array(list(map(concepts[other].credit, side.entries)))
 
     found = np.full((2, len(batch)), np.nan)
     for row, pair in enumerate(batch.rows):
         if pair.has_words and _comparable(pair):
             one, other = pair.suspect, pair.source
-            sides = ((credits(one, other), one), (credits(other, one), other))
+            sides = ((_credits(one, other), one), (_credits(other, one), other))
             shared = sum(credit @ side.weights for credit, side in sides)
             rare = min(c @ np.maximum(side.weights - ORDINARY_WEIGHT, 0) for c, side in sides)
             found[:, row] = min(1.0, shared / (one.total_weight + other.total_weight)), rare

@@ -45,7 +45,7 @@ REVERSAL = Signal(
 
 def _in_a_near_copy(batch: Batch) -> NDArray[np.float64]:
     """A doubtful reversal tells against a small edit, and is mostly noise in a free rewording."""
-    scale = batch.rows[0].scale.words
+    scale = batch.pairs.scale.words
     nearness = np.interp(batch.shared(worse_coverage), (scale.chance, scale.synonym), (0, 1))
     return np.array(batch.shared(_reversals), np.float64) * nearness
 

@@ -8,4 +8,5 @@ SECOND_READING = Signal(
     "Meaning",
     "Read side by side",
     "A network trained on retellings and their look-alikes sets each word against the other's.",
+    lambda batch: [batch.pairs.tools.read_again(row) for row in batch.rows],
 )

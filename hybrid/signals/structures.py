@@ -24,7 +24,9 @@ def match_all(metric: "graphs.Metric", batch: Batch, pick: Pick, grade: Grade | 
     prepared = [(one.prepared, other.prepared) for _, _, one, other in present]
     matrices = [grade(*item[1:]) for item in present] if grade else None
     found: Matches = [None] * len(batch)
-    for (row, *_), match in zip(present, metric.match_all(prepared, matrices), strict=True):
+    for (row, *_), match in zip(
+        present, metric.match_all(prepared, matrices, workers=1), strict=True
+    ):
         found[row] = match
     return found
 
@@ -43,8 +45,8 @@ def by_vector(pair: Row, one: Structure, other: Structure) -> NDArray[np.float32
     """Grade unequal nodes by the cosine of their words in context."""
     if not pair.has_words:
         return by_label(pair, one, other)
-    cosines = pair.cosines[one.tokens][:, other.tokens]
+    cosines = pair.cosines.take(one.tokens, 0).take(other.tokens, 1)
     scale = pair.scale.words
-    graded = np.clip((cosines - scale.unlike) / (scale.sure - scale.unlike), 0, 1)
-    graded[one.tokens < 0] = graded[:, other.tokens < 0] = 0
+    graded = np.minimum((cosines - scale.unlike) / (scale.sure - scale.unlike), 1)
+    graded *= one.has_token[:, None] & other.has_token
     return np.maximum(graded, by_label(pair, one, other))

@@ -90,10 +90,9 @@ class Material:
 
         def measured(rows: NDArray[np.intp]) -> bytes:
             if self.whole:
-                self.shortlist(scorer).begin_afresh()
                 return codec.pack(self.shortlist(scorer).measure(pairs[rows], signals).values)
             given = [(self.suspects.analyses[i], self.sources.analyses[j]) for i, j in pairs[rows]]
-            return codec.pack(scorer.measure(scorer.profiles(given), mode, signals).values)
+            return codec.pack(scorer.measure(scorer.paired(given), mode, signals).values)
 
         def measure() -> Floats:
             _ = self.suspects.analyses, self.sources.analyses  # They show progress of their own.

@@ -128,4 +128,4 @@ def _labelled(row: Row, cells: set[Cell], names: Collection[str]) -> Iterator[Ex
 
 
 def _row(suspect: Analysis, source: Analysis, scorer: Scorer) -> Row:
-    return scorer.measure(scorer.profiles([(suspect, source)]), "pair", ()).rows[0]
+    return scorer.paired([(suspect, source)]).rows[0]

@@ -11,15 +11,18 @@ from torch.nn.utils.rnn import pad_sequence
 
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.progress import progress
+from quasiphrase.hybrid.core.pool import Pool
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.hybrid.scoring import second_reader
 from quasiphrase.hybrid.scoring.second_reader import Words
-from quasiphrase.hybrid.signals.clause import topic_vector
+from quasiphrase.hybrid.signals.clause import topic_vectors
+from quasiphrase.hybrid.signals.cosine import sentence_vectors
 from quasiphrase.hybrid.training.reworkings import Reworking, least_alike, read_reworkings
 from quasiphrase.hybrid.training.standard import StandardData
 from quasiphrase.hybrid.training.tuning import MIX
 from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 SHARE_OF_MIX = 0.6
 RIVALS, NEAREST, BATCH, MOST_WORDS = 5, 40, 32, 32
@@ -60,9 +63,9 @@ def _contests(
     partners: dict[Profile, set[Profile]] = {}
     for one, other in zip(asking, answering, strict=True):
         partners.setdefault(one, {one}).add(other)
-    places = np.array([_place(side) for side in answering])
-    for row, one, other in zip(rows, asking, answering, strict=True):
-        nearest = np.argsort(places @ -_place(one))[: 3 * NEAREST].tolist()
+    places = _places(answering)
+    for row, one, place, other in zip(rows, asking, _places(asking), answering, strict=True):
+        nearest = np.argsort(places @ -place)[: 3 * NEAREST].tolist()
         rivals = dict.fromkeys(
             rival
             for number in nearest
@@ -75,8 +78,11 @@ def _contests(
             yield Contest(one, other, list(rivals)[:NEAREST])
 
 
-def _place(side: Profile) -> Any:
-    return np.concatenate([side.analysis.vector, topic_vector(side)], dtype=np.float32)
+def _places(sides: Sequence[Profile]) -> Any:
+    if not sides:
+        return []
+    pool = Pool([side.analysis for side in sides], Rarity(), Lexicon())
+    return np.hstack([sentence_vectors(pool), topic_vectors(pool)])
 
 
 def train(examples: Sequence[Contest]) -> dict[str, Any]:

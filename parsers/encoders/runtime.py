@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 # Processors without VNNI add products in 16 bits, which full 8-bit weights would overflow.
 LARGEST_WEIGHT = 64
 RUNTIME_DOMAIN = "com.microsoft"
+_ROWS = 256
 
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
@@ -65,11 +66,14 @@ class GraphWriter:
         self._constants.append(numpy_helper.from_array(np.asarray(array, order="C"), name))
         return name
 
-    def rounded(self, weight: Floats) -> tuple[str, str]:
-        """Add a matrix, a row an output, as bytes and the scale of each row."""
-        scale = np.abs(weight).max(axis=1).clip(1e-12) / LARGEST_WEIGHT
-        whole = np.round(weight / scale[:, None]).astype(np.int8)
-        return self.constant(whole.T), self.constant(scale)
+    def rounded(self, weight: NDArray[Any], scales: Floats | None = None) -> tuple[str, str]:
+        """Add a matrix, a row an output, as bytes and a step for each row, times its *scales*."""
+        largest = np.maximum(weight.max(axis=1), -weight.min(axis=1), dtype=np.float32)
+        steps = largest.clip(1e-12) / LARGEST_WEIGHT
+        whole = np.empty(weight.shape[::-1], np.int8)
+        for rows in (slice(first, first + _ROWS) for first in range(0, len(weight), _ROWS)):
+            whole[:, rows] = np.round(weight[rows] / steps[rows, None]).T
+        return self.constant(whole), self.constant(steps if scales is None else steps * scales)
 
     def each(self, work: Callable[..., str], shape: Sequence[int | str], *lists: str) -> str:
         """Do *work* on the tensors at each place of some lists, and return the list of results."""
@@ -93,7 +97,9 @@ class GraphWriter:
 class Linear:
     """One layer. Each row is rounded on its own, so that none depends on the others."""
 
-    def __init__(self, weight: Floats, bias: Floats | None = None) -> None:
+    def __init__(
+        self, weight: NDArray[Any], bias: Floats | None = None, scales: Floats | None = None
+    ) -> None:
         writer = GraphWriter()
         node, constant = writer.node, writer.constant
         last_axis, middle = constant(np.array([1])), constant(np.uint8(128))
@@ -103,8 +109,8 @@ class Linear:
         )
         middles = node("Expand", middle, node("Shape", steps))
         whole = node("QuantizeLinear", "rows", steps, middles, axis=0)
-        weights, scales = writer.rounded(weight)
-        factors = whole, weights, constant(np.float32(1)), scales, middle
+        weights, weight_steps = writer.rounded(weight, scales)
+        factors = whole, weights, constant(np.float32(1)), weight_steps, middle
         products = node("MatMulIntegerToFloat", *factors, domain=RUNTIME_DOMAIN)
         found = node("Mul", products, node("Unsqueeze", steps, last_axis))
         if bias is not None:

@@ -92,6 +92,11 @@ class Entry:
         """The concepts that a closely related word would have among its senses."""
         return _common(self.weights, self.derived, self.broader, self.similar, self.opposite)
 
+    @cached_property
+    def agreeing(self) -> tuple[int, ...]:
+        """Those of its `reach` that are no antonyms."""
+        return tuple(concept for concept in self.reach if concept not in self.opposite)
+
 
 def _common(*mappings: Weights) -> tuple[int, ...]:
     return tuple({c for each in mappings for c, w in each.items() if w >= _MIN_COMMON_WEIGHT})

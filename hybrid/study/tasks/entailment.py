@@ -76,14 +76,14 @@ def _each_way(bench: Bench, scorer: Scorer, table: Material) -> Floats:
         found = np.zeros((len(pairs), _FEATURES))
         with progress("Measuring entailment", len(pairs)) as advance:
             for start in range(0, len(pairs), BATCH_PAIRS):
-                profiles = scorer.profiles(pairs[start : start + BATCH_PAIRS])
-                for place, row in enumerate(scorer.measure(profiles, "pair", ()).rows, start):
+                paired = scorer.paired(pairs[start : start + BATCH_PAIRS])
+                for place, row in enumerate(paired.rows, start):
                     if row.has_words:
                         longer = np.log1p(row.suspect.total_weight) - np.log1p(
                             row.source.total_weight
                         )
                         found[place] = [*_unsaid(row, 0), *_unsaid(row, 1), longer]
-                advance(len(profiles))
+                advance(len(paired.cells))
         return found
 
     models = bench.analyser.models.fingerprint, scorer.signals_fingerprint

@@ -3,6 +3,7 @@ from scoring import best_sources, text_of
 
 from quasiphrase.data import sample
 from quasiphrase.data.analysis import Utterance
+from quasiphrase.hybrid.core import pool
 from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.search import channels, shortlist
 from quasiphrase.hybrid.search.best import score_cells
@@ -97,7 +98,7 @@ def test_blocks_and_forgetting_do_not_change_the_result(scorer, essay, monkeypat
 
     whole = run()
     monkeypatch.setattr(channels, "BLOCK_CELLS", 150)
-    monkeypatch.setattr(shortlist, "KEPT_PROFILES", 3)
+    monkeypatch.setattr(pool, "KEPT_PROFILES", 3)
     assert run() == whole
 
 

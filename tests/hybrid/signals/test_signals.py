@@ -37,7 +37,7 @@ def test_a_sentence_matches_itself_in_full(compare):
 def test_contributions_sum_to_the_rankers_logit(compare, scorer):
     found = compare(CLAIM, "A commander beat the insurgents.")
     measured = scorer.measure(
-        scorer.profiles([(found.suspect_analysis, found.source_analysis)]), "pair"
+        scorer.paired([(found.suspect_analysis, found.source_analysis)]), "pair"
     )
     assert [sum(found.contributions.values())] == pytest.approx(scorer.ranker.logits(measured))
     assert list(found.contributions) == ["base", *found.signals]
@@ -167,8 +167,8 @@ def test_signals_can_be_chosen(analyse):
 
 def test_a_rare_phrase_counts_in_any_order_but_not_when_scattered(scorer, analyse):
     def echo(one, other, language="en"):
-        profiles = scorer.profiles([(analyse(one), analyse(other, language))])
-        return scorer.measure(profiles, "search").column("echo")[0]
+        pairs = scorer.paired([(analyse(one), analyse(other, language))])
+        return scorer.measure(pairs, "search").column("echo")[0]
 
     source = "The orchard lay under a cold, patient and merciless frost until the month of April."
     echoes = [
