@@ -102,8 +102,9 @@ class Document:
     def omitted_words(self) -> dict[str, int]:
         """Count the words left out of matching, by kind."""
         counts: Counter[str] = Counter()
+        text = self.text if self.omitted else ""
         for region in self.omitted:
-            counts[region.label] += len(self.text[region.start : region.end].split())
+            counts[region.label] += len(text[region.start : region.end].split())
         return dict(counts.most_common())
 
 

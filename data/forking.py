@@ -10,6 +10,8 @@ from contextlib import ExitStack, suppress
 from tempfile import TemporaryFile
 from typing import IO, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from quasiphrase.cores import usable_cores
 
 Item = TypeVar("Item")
@@ -39,6 +41,7 @@ def in_parallel(
     if not (rest := items[here:]):
         return
     with ExitStack() as stack:
+        stack.enter_context(threadpool_limits(1))
         files = [stack.enter_context(TemporaryFile()) for _ in range(count)]
         forks = [_Fork(work, rest[n::count], files[n]) for n in range(1, count)]
         for fork in forks:

@@ -4,12 +4,13 @@ import hashlib
 import json
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO, TypeVar
 
 from quasiphrase.data.document import Document
+from quasiphrase.data.forking import in_parallel
 from quasiphrase.data.outputs import Outputs
 from quasiphrase.errors import InputError
 from quasiphrase.hybrid.core.findings import Findings
@@ -21,6 +22,10 @@ REPORT, RUN = "report.html", "run.json"
 MATCHES, PASSAGES, SENTENCES = "matches.jsonl", "passages.jsonl", "sentences.jsonl"
 FILES = (REPORT, MATCHES, "matches.csv", PASSAGES, SENTENCES, RUN)
 TEXTS = "extracted"
+
+_LINES_AT_ONCE = 256
+
+Item = TypeVar("Item")
 
 SAVED_TEXT = re.compile(r"[\w-]*-[0-9a-f]{12}(-kept-\d+)?\.txt")
 
@@ -93,24 +98,36 @@ def _write_results(
 ) -> None:
     with _create(folder / REPORT) as file:
         file.write(render_report(findings, whole_texts=whole_texts))
-    _write_lines(folder / MATCHES, map(records.match_record, findings.matches))
-    _write_lines(folder / SENTENCES, records.analysis_records(findings.matches))
+    _write_lines(folder / MATCHES, findings.matches, records.match_record)
+    _write_lines(
+        folder / SENTENCES, records.named_sentences(findings.matches), records.analysis_record
+    )
     # Excel reads UTF-8 only after a byte-order mark.
     with _create(folder / "matches.csv", "utf-8-sig") as file:
         signals = [signal.name for signal in findings.signals]
         write_csv(file, findings.matches, signals, decimal_comma)
     suspects = {document.name: document for document in findings.suspect.documents}
     sources = {document.name: document for document in findings.source.documents}
-    passages = (
-        records.passage_record(p, suspects[p.suspect_document], sources[p.source_document])
-        for p in findings.passages
+    _write_lines(
+        folder / PASSAGES,
+        findings.passages,
+        lambda p: records.passage_record(
+            p, suspects[p.suspect_document], sources[p.source_document]
+        ),
     )
-    _write_lines(folder / PASSAGES, passages)
 
 
-def _write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> None:
-    with _create(path) as file:
-        file.writelines(f"{records.json_line(line)}\n" for line in lines)
+def _write_lines(
+    path: Path, items: Sequence[Item], record: Callable[[Item], records.Record]
+) -> None:
+    def lines(first: int) -> bytes:
+        own = map(record, items[first : first + _LINES_AT_ONCE])
+        return "".join(f"{records.json_line(one)}\n" for one in own).encode(
+            errors="backslashreplace"
+        )
+
+    with path.open("wb") as file:
+        file.writelines(in_parallel(lines, range(0, len(items), _LINES_AT_ONCE)))
 
 
 def _create(path: Path, encoding: str = "utf-8") -> TextIO:

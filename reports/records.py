@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, fields
+from functools import lru_cache
 from typing import Any
 
 from quasiphrase.data.analysis import Analysis
@@ -18,7 +19,10 @@ FORMAT_VERSION = 1
 RUN_FORMAT = "quasiphrase-run"
 SIGNAL_FACTS = ("name", "family", "topic", "label", "description", "search_only")
 
+_KEPT_GRAPHS = 8192
+
 Record = dict[str, Any]
+Named = tuple[str, Sentence, Analysis | None]
 
 
 def json_line(record: Record) -> str:
@@ -54,22 +58,27 @@ def match_record(match: Pair) -> Record:
     }
 
 
-def analysis_records(matches: Iterable[Pair]) -> Iterator[Record]:
-    """Yield the lines of ``sentences.jsonl``: each sentence that a match names, as it was read."""
+def named_sentences(matches: Iterable[Pair]) -> list[Named]:
+    """Return each sentence that a match names, with its side and any analysis."""
     named: dict[tuple[str, Sentence], Analysis | None] = {}
     for match in matches:
         named["suspect", match.suspect] = match.suspect_analysis
         named["source", match.source] = match.source_analysis
         for sentence in match.also_at:
             named.setdefault(("source", sentence), None)
-    for (side, sentence), analysis in named.items():
-        yield {
-            "side": side,
-            "sentence": {**_fields(sentence), "location": _fields(sentence.location)},
-            "tokens": analysis and analysis.tokens,
-            "parse": analysis and _parse(analysis),
-            "version": FORMAT_VERSION,
-        }
+    return [(*key, analysis) for key, analysis in named.items()]
+
+
+def analysis_record(named: Named) -> Record:
+    """Return one line of ``sentences.jsonl``."""
+    side, sentence, analysis = named
+    return {
+        "side": side,
+        "sentence": {**_fields(sentence), "location": _fields(sentence.location)},
+        "tokens": analysis and analysis.tokens,
+        "parse": analysis and _parse(analysis),
+        "version": FORMAT_VERSION,
+    }
 
 
 def passage_record(passage: Passage, suspect: Document, source: Document) -> Record:
@@ -119,6 +128,7 @@ def run_record(findings: Findings, saved_texts: Mapping[tuple[str, str], str]) -
     }
 
 
+@lru_cache(_KEPT_GRAPHS)
 def penman_line(graph: Graph) -> str:
     """Return *graph* as PENMAN on one line."""
     return re.sub(r"\n +", " ", encode(graph))
@@ -180,9 +190,12 @@ def _change(change: Change) -> Record:
     }
 
 
+_variables = lru_cache(_KEPT_GRAPHS)(variable_names)
+
+
 def _graphs(match: Pair) -> Record:
     one, other = match.suspect_analysis.parse.graph, match.source_analysis.parse.graph
-    ours, theirs = (variable_names(graph) if graph else () for graph in (one, other))
+    ours, theirs = (_variables(graph) if graph else () for graph in (one, other))
     return {
         "suspect": one and penman_line(one),
         "source": other and penman_line(other),

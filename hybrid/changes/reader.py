@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from itertools import chain
 
 import numpy as np
 
-from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.fingerprint import fingerprint
+from quasiphrase.data.forking import in_parallel
 from quasiphrase.data.model import Bundle
+from quasiphrase.data.storage import codec
 from quasiphrase.hybrid.changes.facing import Site
 from quasiphrase.hybrid.changes.model import Judge, load_judges
 from quasiphrase.hybrid.changes.sites import OF_CLAIMS, OF_WORDS, Finders, find_sites
 from quasiphrase.hybrid.changes.statements import Statements
 from quasiphrase.hybrid.changes.surroundings import Surroundings
 from quasiphrase.hybrid.core.batch import Row
-from quasiphrase.hybrid.core.change import Claim, Reading
-from quasiphrase.hybrid.core.pair import Pair
+from quasiphrase.hybrid.core.change import Change, Claim, Reading
+from quasiphrase.hybrid.core.pair import Pair, WordLink
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
@@ -27,7 +29,7 @@ SURE_OF_WORD = 0.85
 SURE_OF_EXTRA = 0.6
 """The same for a word that is added to, or dropped from, a sentence that is otherwise kept."""
 _NEGLIGIBLE = 0.1
-_PAIRS_AT_ONCE = 1024
+_PAIRS_AT_ONCE, _KEPT_PROFILES = 64, 500
 
 
 class Reader:
@@ -61,31 +63,34 @@ class Reader:
     def explain(self, pairs: Sequence[Pair], texts: tuple[Text, Text] | None = None) -> list[Pair]:
         """Give pairs their `changes`. The (suspect, source) *texts* supply their neighbours."""
         around = [Surroundings(text) for text in texts or ()]
-        profiles: dict[Analysis, Profile] = {}
+        profile = lru_cache(_KEPT_PROFILES)(partial(Profile, lexicon=self._lexicon))
 
-        def profile(analysis: Analysis) -> Profile:
-            if analysis not in profiles:
-                profiles[analysis] = Profile(analysis, lexicon=self._lexicon)
-            return profiles[analysis]
+        def told(numbers: Sequence[int]) -> bytes:
+            found = []
+            for pair in (pairs[number] for number in numbers):
+                sides = profile(pair.suspect_analysis), profile(pair.source_analysis)
+                units = zip(around, (pair.suspect, pair.source), strict=False)
+                beside = [list(map(profile, text.of(unit))) for text, unit in units] or [[], []]
+                found.append(self._explained(pair, sides, beside))
+            return codec.pack(found)
 
-        explained = list(pairs)
         # In the suspect's order, a sentence's pairs come together and its profile is made once.
         order = sorted(
             range(len(pairs)), key=lambda n: (pairs[n].suspect.document, pairs[n].suspect.start)
         )
-        for count, number in enumerate(order):
-            if count % _PAIRS_AT_ONCE == 0:
-                profiles.clear()
-            pair = pairs[number]
-            sides = profile(pair.suspect_analysis), profile(pair.source_analysis)
-            units = zip(around, (pair.suspect, pair.source), strict=False)
-            beside = [list(map(profile, text.of(unit))) for text, unit in units] or [[], []]
-            explained[number] = self._explained(pair, sides, beside)
+        parts = [
+            order[first : first + _PAIRS_AT_ONCE] for first in range(0, len(order), _PAIRS_AT_ONCE)
+        ]
+        results = chain.from_iterable(map(codec.unpack, in_parallel(told, parts)))
+        explained = list(pairs)
+        for number, (changes, links) in zip(order, results, strict=True):
+            changes, links = tuple(map(Change._make, changes)), tuple(map(WordLink._make, links))
+            explained[number] = replace(pairs[number], changes=changes, links=links)
         return explained
 
     def _explained(
         self, pair: Pair, sides: tuple[Profile, Profile], beside: Sequence[Sequence[Profile]]
-    ) -> Pair:
+    ) -> tuple[tuple[Change, ...], tuple[WordLink, ...]]:
         row = Row(*sides, lambda *_: pair.links, self.read, self._bundle.cosines)
         # No claim is likelier than the reversal, so most pairs need not be read again.
         reversal = pair.signals.get("reversal")
@@ -98,7 +103,7 @@ class Reader:
             for site, chance in sorted(judged, key=lambda each: -each[1]):
                 least = SURE_OF_EXTRA if statements.is_extra(site) else SURE_OF_WORD
                 statements.add_word(site, chance, chance >= least)
-        return replace(pair, changes=statements.changes(), links=statements.links())
+        return statements.changes(), statements.links()
 
     def _judge(self, pair: Row, finders: Finders) -> Iterator[list[tuple[Site, float]]]:
         with_graphs = self._reads_amr and finders is OF_CLAIMS

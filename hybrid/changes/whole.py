@@ -1,5 +1,6 @@
 """A contradiction that lies in no one word, as when a phrase gives way to one of opposite sense."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -34,7 +35,7 @@ def whole_sites(one: Facing, other: Facing) -> Iterator[Site]:
     counts = [sum(denial.kind in PLAIN for denial in side.denials) for side in sides]
     evidence = [
         *(value for both in zip(*views, strict=True) for value in sorted(both)),
-        *(a @ b / max(np.sqrt((a @ a) * (b @ b)), 1e-6) for a, b in (changed, whole)),
+        *(float(a @ b) / max(math.sqrt((a @ a) * (b @ b)), 1e-6) for a, b in (changed, whole)),
         bool(counts[0]) != bool(counts[1]),
         min(counts) > 0,
     ]

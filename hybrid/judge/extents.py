@@ -56,6 +56,7 @@ class Extents:
     def __init__(self, text: Text) -> None:
         self._text, self._excerpts, self._rarity = text, Excerpts(text.corpus), Rarity()
         self._clauses: dict[int, tuple[list[Span], Floats]] = {}
+        self._known_windows: dict[int, list[range]] = {}
 
     def unit(self, extent: Extent) -> Sentence:
         """Return it as a unit of matching."""
@@ -70,12 +71,18 @@ class Extents:
             if b - a < len(spans) <= _MOST_CLAUSES:
                 extents.append(Extent(own, (spans[a][0], spans[b - 1][1])))
                 sums.append(vectors[a:b].sum(axis=0))
-        windows = list(self._windows(place)) if may_change else []
+        windows = self.windows(place) if may_change else []
         wider = [*windows, *(w[1:] for w in windows), *(w[:-1] for w in windows)]
         sums += (np.vstack([self._cut(p)[1] for p in window]).sum(axis=0) for window in wider)
         halves = np.split(np.array(sums), [self._text.analyses[place].ideas.shape[1]], axis=1)
         units = [h / np.maximum(np.linalg.norm(h, axis=1, keepdims=True), 1e-6) for h in halves]
         return Choices([*extents, *map(Extent, windows)], np.hstack(units) / 2**0.5, len(windows))
+
+    def windows(self, place: int) -> list[range]:
+        """Return the runs of sentences that hold one."""
+        if place not in self._known_windows:
+            self._known_windows[place] = list(self._windows(place))
+        return self._known_windows[place]
 
     def _windows(self, place: int) -> Iterator[range]:
         text = self._text

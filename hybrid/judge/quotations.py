@@ -51,7 +51,7 @@ class Quotations:
 class _Quoting:
     def __init__(self, side: Text, scripture: Scripture) -> None:
         self._sentences, self._scripture = side.sentences, scripture
-        self._texts = {document.name: document.text for document in side.corpus.documents}
+        self._documents = {document.name: document for document in side.corpus.documents}
         self._bibles: dict[str, bool] = {}
 
     def in_scripture(self, index: int, words: Sequence[Token]) -> bool:
@@ -60,7 +60,7 @@ class _Quoting:
 
     def in_quotes(self, index: int, words: Sequence[Token]) -> bool:
         sentence = self._sentences[index]
-        text = self._texts[sentence.document]
+        text = self._documents[sentence.document].text
         earliest = max(0, sentence.start - _LONGEST_QUOTATION)
         latest = sentence.end + _LONGEST_QUOTATION
         start = max(earliest, text.rfind("\n\n", earliest, sentence.start))

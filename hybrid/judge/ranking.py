@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from quasiphrase.data.memory import give_back
 from quasiphrase.data.progress import progress
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.hybrid.core.pair import Pair
@@ -111,6 +112,7 @@ def rank(
     support = ranking.support()
     ranking.add(score_cells(shortlist, sorted(set(ranking.proposals(support))), cache))
     del shortlist  # Its channels are most of the memory in use.
+    give_back()
     ranking.settle(support)
     return ranking
 

@@ -88,8 +88,12 @@ class Recutter:
     def _likeliest(self, matches: Mapping[Cell, Pair], ours: Extents, theirs: Extents) -> list[Cut]:
         count = self.scorer.effort.cuts(len(self.suspect))
         weighed = [cell for cell, match in matches.items() if match.rank <= _TRIED_EACH]
-        hopes: list[tuple[float, Cut]] = []
-        for query, cells in groupby(sorted(weighed[: _WEIGHED_A_CUT * count]), lambda c: c[0]):
+        weighed, hopes = sorted(weighed[: _WEIGHED_A_CUT * count]), list[tuple[float, Cut]]()
+        for place in sorted({source for _, source in weighed}):
+            theirs.windows(
+                place
+            )  # In order, since a large index reads each text when it is needed.
+        for query, cells in groupby(weighed, lambda cell: cell[0]):
             own = ours.of(query)
             for cell in cells:
                 match = matches[cell]

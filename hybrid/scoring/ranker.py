@@ -1,8 +1,10 @@
 """The additive ranker: a base, and one curve for each signal."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -139,17 +141,26 @@ class Ranker:
         for column, curve in enumerate(own.curves.values()):
             terms[:, column] = np.interp(values[:, column], curve.values, curve.terms)
         terms[missing] = 0.0
-        search_only = np.array([curve.search_only for curve in own.curves.values()], dtype=bool)
-        patterns, kinds = np.unique(np.packbits(missing, axis=1), axis=0, return_inverse=True)
-        for kind, pattern in enumerate(patterns):
-            absent = np.unpackbits(pattern, count=len(own.curves)).astype(bool)
-            # A signal stands in for its own kind, unless a search has none of one kind.
-            groups = [search_only, ~search_only]
-            if batch.mode == "search" and any(absent[group].all() for group in groups):
-                groups = [np.ones_like(absent)]
-            for group in groups:
-                terms[kinds.ravel() == kind] *= own._stand_in(absent & group, ~absent & group)
+        patterns, rows = np.packbits(missing, axis=1), defaultdict(list)
+        for row, pattern in enumerate(patterns.tolist()):
+            rows[bytes(pattern)].append(row)
+        for pattern, alike in rows.items():
+            if (key := (pattern, batch.mode)) not in own._factors:
+                own._factors[key] = own._stand_ins(missing[alike[0]], batch.mode)
+            terms[alike] *= own._factors[key]
         return Batch(batch.mode, tuple(own.curves), terms)
+
+    @cached_property
+    def _factors(self) -> dict[tuple[bytes, Mode], Floats]:
+        return {}
+
+    def _stand_ins(self, absent: NDArray[np.bool_], mode: Mode) -> Floats:
+        """A signal stands in for its own kind, unless a search has none of one kind."""
+        search_only = np.array([curve.search_only for curve in self.curves.values()], dtype=bool)
+        groups = [search_only, ~search_only]
+        if mode == "search" and any(absent[group].all() for group in groups):
+            groups = [np.ones_like(absent)]
+        return np.prod([self._stand_in(absent & own, ~absent & own) for own in groups], axis=0)
 
     def _stand_in(self, absent: NDArray[np.bool_], present: NDArray[np.bool_]) -> Floats:
         factors = np.ones(len(self.curves))

@@ -17,7 +17,7 @@ from quasiphrase.hybrid.search.errands import Cell, Errand
 from quasiphrase.hybrid.search.recall import Recall, stamp
 from quasiphrase.hybrid.search.shortlist import Barred, Shortlist
 
-_CELLS_AN_ERRAND = 128
+_CELLS_AN_ERRAND = 32
 
 
 def search(

@@ -62,12 +62,12 @@ def whole_copies(
     """Name, for each source, the suspects that are copies of it, among the *likely* pairs."""
     ours, theirs = sentences_by_document(suspect), sentences_by_document(source)
     # By its text, since a large index hands over only some sentences of a source.
-    sizes = {document.name: _size(document) for document in source.documents}
+    documents = {document.name: document for document in source.documents}
     own = {(one.name, other.name) for one, other in same_files(suspect, source)}
     copies = defaultdict(list)
     for one, other in sorted(set(likely) - own):
         size = sum(map(len, ours[one]))
-        if not size / _MOST_LONGER <= sizes[other] <= size * _MOST_LONGER:
+        if not size / _MOST_LONGER <= _size(documents[other]) <= size * _MOST_LONGER:
             continue
         words = _words(ours[one])
         long_enough = len(ours[one]) >= _FEWEST_SENTENCES or len(words) >= _FEWEST_WORDS

@@ -6,16 +6,18 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from quasiphrase.data.document import Corpus
+from quasiphrase.data.memory import give_back
 from quasiphrase.data.storage.manifest import is_index, read_manifest
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.shelf import indexed
 from quasiphrase.hybrid.shelf.copies import without_own_copies
 from quasiphrase.parsers.analysis.analyser import Analyser
-from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
+from quasiphrase.parsers.sentences.corpus import ReadOptions, forget_tables, read_corpus
 
 UNLOAD_FROM = 15_000
 """A search of so many sentences needs the models' memory, and takes far longer than a reload."""
+_BOOK_SIZED = 2000
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,13 @@ class Inputs:
         self, corpora: Sequence[Corpus], analyser: Analyser, graphs: bool
     ) -> tuple[Text, Text, Text]:
         """Analyse what `read` gave in one pass, and add the indexes to the sources."""
-        suspect, source, control = Text.each(corpora, partial(analyser.analyse, graphs=graphs))
         shelved = sum(read_manifest(index).sentences for index in self._indexes)
-        if len(suspect) + len(source) + len(control) + shelved > UNLOAD_FROM:
+        size = shelved + sum(len(corpus.sentences) for corpus in corpora)
+        if size > _BOOK_SIZED:
+            forget_tables()
+            give_back()
+        suspect, source, control = Text.each(corpora, partial(analyser.analyse, graphs=graphs))
+        if size > UNLOAD_FROM:
             analyser.models.unload()
         if self._indexes:
             source = source.joined(
@@ -61,6 +67,7 @@ class Inputs:
         source = Text(others, source.narrowed(others.documents).analyses)
         if not source.sentences:
             raise InputError("The sources hold no sentence to compare.")
+        give_back()
         return suspect, source, control
 
     @cached_property

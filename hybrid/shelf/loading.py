@@ -17,6 +17,7 @@ from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.errors import InputError
 from quasiphrase.hybrid.shelf.compatibility import check_encoder, notes_on, stale_vectors
 from quasiphrase.hybrid.shelf.narrowing import shortlist
+from quasiphrase.hybrid.shelf.shelved import shelved
 from quasiphrase.parsers.analysis.analyser import Analyser
 
 MOST_SENTENCES = 80_000
@@ -94,18 +95,22 @@ def _load(
             reader = ShardReader(folder, shard)
             if wanted is None and not reader.is_whole():
                 raise reader.damage()
-            names = named_documents(reader, shelf.documents, taken)
+            names = named_documents(reader, shelf.documents, taken, wanted is None)
             sentences, analyses = read_rows(reader, wanted, names, analyser, advance)
             shelf.sentences += sentences
             shelf.analyses += analyses
     return shelf
 
 
-def named_documents(reader: ShardReader, shelf: list[Document], taken: set[str]) -> dict[int, str]:
+def named_documents(
+    reader: ShardReader, shelf: list[Document], taken: set[str], with_texts: bool
+) -> dict[int, str]:
     """Add a shard's documents to a *shelf*, and return the name there of each one's number."""
     documents = {row["number"]: rows.row_document(row) for row in reader.documents()}
     names = {number: _unique(document.name, taken) for number, document in documents.items()}
-    shelf += [replace(one, name=names[number]) for number, one in documents.items()]
+    for number, document in documents.items():
+        named = replace(document, name=names[number])
+        shelf.append(named if with_texts else shelved(named, reader, number))
     return names
 
 

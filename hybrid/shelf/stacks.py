@@ -35,7 +35,7 @@ class Stacks:
             check_encoder(folder, manifest, analyser)
             warnings += notes_on(folder, manifest, analyser)
             for reader in (ShardReader(folder, shard) for shard in manifest.shards):
-                names = self._names[reader] = named_documents(reader, documents, taken)
+                names = self._names[reader] = named_documents(reader, documents, taken, False)
                 for number, row in enumerate(reader.sentences()):
                     sentences.append(sentence := rows.row_sentence(row, names))
                     self._places[sentence.clean, sentence.language] = reader, number

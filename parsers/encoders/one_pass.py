@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Protocol
@@ -15,6 +16,7 @@ from tokenizers import Tokenizer
 from quasiphrase.data.document import Span
 from quasiphrase.data.model import EncoderFacts
 from quasiphrase.parsers.encoders.ahead import Ahead
+from quasiphrase.parsers.encoders.pieces import Pieces
 from quasiphrase.parsers.models.store import encoder_folder
 
 Floats = NDArray[np.float32]
@@ -89,10 +91,8 @@ class OnePassEncoder:
         """Given *tuned* layers, it also runs those, on top of the same lower ones."""
         folder, mixes = encoder_folder(facts.name), layer_mixes(facts.layers)
         self._window = facts.window
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._opening, self._closing = self._tokenizer.encode("").ids
+        self._pieces = Pieces(folder / "tokenizer.json")
+        self._opening, self._closing = self._pieces.ends
         self._network: Network
         if precision == "int8" and device == "cpu" and facts.quantises:
             from quasiphrase.parsers.encoders.quantised import QuantisedNetwork
@@ -115,12 +115,15 @@ class OnePassEncoder:
         """Begin encoding in other threads, so that the caller can work until it needs them."""
         size = self._batch_size
         batches = [texts[first : first + size] for first in range(0, len(texts), size)]
-        with closing(Ahead(self._encode, batches, self._threads)) as encoded:
+        encode = partial(self._encode, *self._pieces.tokenizer(texts))
+        with closing(Ahead(encode, batches, self._threads)) as encoded:
             yield chain.from_iterable(encoded)
 
-    def _encode(self, texts: Sequence[str]) -> list[Encoding]:
-        pieces = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]
-        windows = [self._windows(own.ids) for own in pieces]
+    def _encode(
+        self, tokenizer: Tokenizer, numbers: Sequence[int], texts: Sequence[str]
+    ) -> list[Encoding]:
+        pieces = [tokenizer.encode(text, add_special_tokens=False) for text in texts]
+        windows = [self._windows([numbers[piece] for piece in own.ids]) for own in pieces]
         states = iter(self._network.states([window for own in windows for window in own]))
         return [
             _join([next(states) for _ in own_windows], own.offsets)

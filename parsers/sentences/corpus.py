@@ -1,5 +1,6 @@
 """Read files and folders into documents and sentences."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +17,8 @@ from quasiphrase.data.readers.layout.structure import find_structure
 from quasiphrase.data.readers.metadata import Catalogue
 from quasiphrase.data.readers.selection import Selection
 from quasiphrase.errors import ConfigError, InputError
-from quasiphrase.parsers.sentences.languages import detect_language, language_code
+from quasiphrase.parsers.sentences.languages import detect_language, detector, language_code
+from quasiphrase.parsers.sentences.spelling.dictionary import dictionary
 from quasiphrase.parsers.sentences.spelling.respelling import modernised
 from quasiphrase.parsers.sentences.spelling.variants import Variants
 from quasiphrase.parsers.sentences.splitter import Splitter
@@ -128,6 +130,13 @@ def sentences_from_texts(
         markers = tuple(note_markers(text))
         units += splitter.whole(Document(name, text, language, extracted=True, omitted=markers))
     return modernised(units, variants.of(language) if variants else None)
+
+
+def forget_tables() -> None:
+    """Free the memory of what tells languages and spellings. It loads again when next needed."""
+    detector.cache_clear()
+    dictionary.cache_clear()
+    gc.collect()
 
 
 class _Reader:

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from itertools import takewhile
 
-import py3langid
 from langcodes import standardize_tag, tag_is_valid
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from quasiphrase.errors import ConfigError
 
@@ -58,8 +59,14 @@ def detect_language(text: str, expected: str | None = None) -> str:
     return votes.most_common(1)[0][0] if votes else expected or DEFAULT_LANGUAGE
 
 
+@cache
+def detector() -> LanguageIdentifier:
+    """Return the model, which holds over 100 MB."""
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
 def _likeliest(text: str, expected: str | None) -> str:
-    ranked = py3langid.rank(text)
+    ranked = detector().rank(text)
     lead = ranked[0][1]
     if lead == ranked[-1][1] or not _WORD.search(text):
         return expected or DEFAULT_LANGUAGE

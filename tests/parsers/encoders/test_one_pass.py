@@ -1,11 +1,15 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tokenizers import Tokenizer
 
 from quasiphrase.data.analysis import Utterance
 from quasiphrase.data.model import Bundle
 from quasiphrase.errors import ConfigError
 from quasiphrase.parsers.analysis.settings import AnalysisSettings
 from quasiphrase.parsers.encoders.one_pass import layer_mixes
+from quasiphrase.parsers.encoders.pieces import Pieces
 from quasiphrase.parsers.encoders.transformer import FullPrecisionNetwork, SentenceEncoder
 from quasiphrase.parsers.models.devices import resolve_device
 from quasiphrase.parsers.models.store import encoder_folder
@@ -14,6 +18,19 @@ TEXTS = [
     "The ferry crossed the strait before dawn.",
     "Le bac a traversé le détroit avant l'aube, malgré la brume.",
     "Ninguém viu o farol.",
+]
+AWKWARD = [
+    *TEXTS,
+    "<s>",
+    "<mask>",
+    "ﬁn",
+    "e\u0301",
+    "\u00a0",
+    "▁of",
+    "λόγος",
+    "東京",
+    "\U0001fae0",
+    "\t",
 ]
 OPENING = "The procession wound past the mill, the church, the granary and the bridge, and " * 12
 
@@ -28,8 +45,31 @@ def test_eight_bit_vectors_stay_close_to_sentence_transformers(analyse, referenc
     assert (ours * reference.encode(TEXTS)).sum(axis=1).min() > 0.985
 
 
-def test_full_precision_gives_sentence_transformers_vectors(models, reference):
-    windows = [models.encoder._tokenizer.encode(text).ids for text in TEXTS]
+@pytest.fixture(scope="module")
+def tokenizers():
+    path = encoder_folder() / "tokenizer.json"
+    whole = Tokenizer.from_file(str(path))
+    whole.no_truncation()
+    return whole, Pieces(path)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.one_of(st.text(max_size=12), st.sampled_from(AWKWARD)), max_size=6))
+def test_a_tokenizer_for_some_texts_cuts_them_as_the_whole_does(tokenizers, parts):
+    (whole, pieces), texts = tokenizers, ["".join(parts), " ".join(parts)]
+    tokenizer, numbers = pieces.tokenizer(texts)
+    assert tokenizer.get_vocab_size() < 5000
+    for text in texts:
+        ours, theirs = (one.encode(text, add_special_tokens=False) for one in (tokenizer, whole))
+        assert ([numbers[piece] for piece in ours.ids], ours.offsets) == (
+            theirs.ids,
+            theirs.offsets,
+        )
+    assert pieces.ends == whole.encode("").ids
+
+
+def test_full_precision_gives_sentence_transformers_vectors(tokenizers, reference):
+    windows = [tokenizers[0].encode(text).ids for text in TEXTS]
     states = FullPrecisionNetwork(encoder_folder(), layer_mixes(12), "cpu").states(windows)
     vectors = np.array([own[-1].mean(axis=0) for own in states])
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
