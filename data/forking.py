@@ -59,6 +59,26 @@ def in_parallel(
             yield work(item) if result is None else result
 
 
+def meanwhile(work: Callable[[], bytes], chores: Sequence[Callable[[], object]]) -> bytes | None:
+    """Do *work* in a fork, and *chores* here for as long as it takes.
+
+    Return None if it was not done, so that the caller does it and meets any error itself.
+    """
+    if not (chores and usable_cores() > 1 and _may_fork()):
+        return None
+    with TemporaryFile() as file:
+        fork = _Fork(lambda _: work(), [None], file)
+        try:
+            for chore in chores:
+                if fork.is_running():
+                    chore()
+            fork.wait()
+        finally:
+            fork.end()
+        file.seek(0)
+        return _next(file)
+
+
 def _may_fork() -> bool:
     """macOS's own libraries do not survive a fork, and Windows has none."""
     return sys.platform == "linux" and threading.current_thread() is threading.main_thread()
@@ -77,6 +97,13 @@ class _Fork:
                         _append(file, work(item))
             finally:
                 os._exit(0)
+
+    def is_running(self) -> bool:
+        with suppress(ChildProcessError):
+            if self._id and not os.waitpid(self._id, os.WNOHANG)[0]:
+                return True
+        self._id = 0
+        return False
 
     def wait(self) -> None:
         if self._id:

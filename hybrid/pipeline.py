@@ -27,14 +27,16 @@ from quasiphrase.hybrid.judge.verdicts import judge
 from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.search.backdrop import Backdrop
 from quasiphrase.hybrid.search.repeats import Repeats
+from quasiphrase.hybrid.search.warming import compiling
 from quasiphrase.hybrid.shelf.copies import own_copies
 from quasiphrase.hybrid.shelf.editions import editions
 from quasiphrase.hybrid.shelf.inputs import Inputs
-from quasiphrase.hybrid.signals.warming import compiling
 from quasiphrase.parsers.analysis.analyser import Analyser
 
 MOST_DRAWN = 100
 """If no signal reads graphs, only so many of the best matches are parsed, to be drawn."""
+LEADS = 20
+"""So many, if none stands out from chance. The report then lists no more."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Pipeline:
         before, scale = dict(self.analyser.counts), self.scorer.bundle.cosines.sentences
         # 1. Read files into sentences.
         with _timed(seconds, "read"):
-            corpora = inputs.read()
+            corpora = inputs.read(self.analyser.chores(self.scorer.reads_amr))
         # 2. Analyse each sentence, or fetch its analysis from the cache or an index.
         with _timed(seconds, "analyse"), compiling():
             suspect, source, control = inputs.analyse(corpora, self.analyser, self.scorer.reads_amr)
@@ -72,7 +74,10 @@ class Pipeline:
                 texts = suspect, source
                 found.recut(Recutter(self.scorer, self.analyse, *texts, self._cache, self.backdrop))
             if not self.scorer.reads_amr:
-                found.revise(self._with_graphs, chance.threshold if chance else None, MOST_DRAWN)
+                threshold = chance.threshold if chance else 0.0
+                found.revise(
+                    self._with_graphs, threshold, LEADS if threshold is None else MOST_DRAWN
+                )
             # Most runners-up are strangers to their sentence, and have no changes to tell.
             kin = {c: m for c, m in found.matches.items() if m.rank == 1 or m.logit > LOWEST_LEVEL}
             told = self.scorer.reader.explain(list(kin.values()), (suspect, source))

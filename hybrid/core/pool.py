@@ -16,7 +16,7 @@ from quasiphrase.text import fold
 Places = NDArray[np.int64]
 View = TypeVar("View")
 
-KEPT_PROFILES = 1000
+KEPT_PROFILES = 700
 """How many sentences keep their graphs and words ready for the next pair, at about 80 kB each."""
 _SENTENCES_AT_ONCE = 2048
 
@@ -57,9 +57,9 @@ class Pool:
     def __init__(
         self, analyses: Sequence[Analysis], rarity: Rarity, lexicon: Lexicon, kept: int = 0
     ) -> None:
-        """It keeps *kept* profiles, if those are more than usual."""
+        """It keeps *kept* profiles, or else the usual number."""
         self.analyses, self.rarity, self.lexicon = analyses, rarity, lexicon
-        self._kept = max(kept, KEPT_PROFILES)
+        self._kept = kept or KEPT_PROFILES
         self._views: dict[Callable[..., Any], Any] = {}
         self._profiles: dict[int, Profile] = {}
 

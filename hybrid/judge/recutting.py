@@ -41,6 +41,8 @@ PRICE = 0.7
 
 _LEAST_GAIN, _LOGITS_A_GAIN = 0.03, 15.0
 _MERGED_WITHIN = 0.5  # One match for a whole window is worth a slightly lower score.
+_BOOK_SENTENCES, _HOPED_IN_A_BOOK = 400, -1.5
+"""Among a whole book's matches, a cut that stays under 5% would never be read."""
 _TRIED_EACH = 5  # Of a sentence's matches.
 _WEIGHED_A_CUT = 10
 _SAMPLE = 400  # Of each text, to show what is usual in it.
@@ -89,6 +91,7 @@ class Recutter:
         count = self.scorer.effort.cuts(len(self.suspect))
         weighed = [cell for cell, match in matches.items() if match.rank <= _TRIED_EACH]
         weighed, hopes = sorted(weighed[: _WEIGHED_A_CUT * count]), list[tuple[float, Cut]]()
+        least = _HOPED_IN_A_BOOK if len(self.suspect) > _BOOK_SENTENCES else LOWEST_LEVEL
         for place in sorted({source for _, source in weighed}):
             theirs.windows(
                 place
@@ -103,7 +106,7 @@ class Recutter:
                     # A scrap is no longer one when it is joined to its neighbour.
                     joins = len(one.places) + len(other.places) > 2
                     logit = match.logit - joins * match.contributions.get(BREVITY.name, 0.0)
-                    if (hoped := logit + _LOGITS_A_GAIN * gain) > LOWEST_LEVEL:
+                    if (hoped := logit + _LOGITS_A_GAIN * gain) > least:
                         hopes.append((gain * expit(hoped), Cut(cell, one, other)))
         distinct: dict[tuple[Extent, Extent], Cut] = {}
         for _, cut in sorted(hopes, key=lambda item: -item[0]):

@@ -14,7 +14,14 @@ from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.scoring.scorer import Scorer
 from quasiphrase.hybrid.search.backdrop import Backdrop
-from quasiphrase.hybrid.search.channels import CHANNELS, Channel, Survey, blocks, channels_for
+from quasiphrase.hybrid.search.channels import (
+    BLOCK_QUERIES,
+    CHANNELS,
+    Channel,
+    Survey,
+    blocks,
+    channels_for,
+)
 from quasiphrase.hybrid.search.loops import Floats, highest
 from quasiphrase.hybrid.search.spaces import ClauseSpace, with_sources
 
@@ -49,7 +56,7 @@ class Shortlist:
     @cached_property
     def queries(self) -> Pool:
         """The suspect's sentences."""
-        return Pool(self.suspect.analyses, self._rarity, self.scorer.lexicon)
+        return Pool(self.suspect.analyses, self._rarity, self.scorer.lexicon, 2 * BLOCK_QUERIES)
 
     @cached_property
     def sources(self) -> Pool:

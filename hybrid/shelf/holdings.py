@@ -62,7 +62,7 @@ class Analysed(Inputs):
 
     texts: tuple[Text, Text] = (NOTHING, NOTHING)
 
-    def read(self) -> tuple[Corpus, Corpus, Corpus]:
+    def read(self, *_: object, **__: object) -> tuple[Corpus, Corpus, Corpus]:
         """Return what was read before."""
         return self.texts[0].corpus, self.texts[1].corpus, NOTHING.corpus
 

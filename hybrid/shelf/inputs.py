@@ -1,11 +1,13 @@
 """Reads and analyses the two sides of a search, and any control texts."""
 
-from collections.abc import Sequence
+import pickle
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from quasiphrase.data.document import Corpus
+from quasiphrase.data.forking import meanwhile
 from quasiphrase.data.memory import give_back
 from quasiphrase.data.storage.manifest import is_index, read_manifest
 from quasiphrase.errors import ConfigError, InputError
@@ -17,7 +19,8 @@ from quasiphrase.parsers.sentences.corpus import ReadOptions, forget_tables, rea
 
 UNLOAD_FROM = 15_000
 """A search of so many sentences needs the models' memory, and takes far longer than a reload."""
-_BOOK_SIZED = 2000
+_BOOK_SENTENCES, _BOOK_BYTES = 2000, 200_000
+_PLAIN = (".txt", ".md", ".html", ".htm", ".xml", ".epub", ".docx", ".odt")
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,22 @@ class Inputs:
     suspect_options: ReadOptions
     source_options: ReadOptions
 
-    def read(self) -> tuple[Corpus, Corpus, Corpus]:
-        """Return the suspect, the sources that are files, and the control. It loads no model."""
+    def read(self, chores: Sequence[Callable[[], object]] = ()) -> tuple[Corpus, Corpus, Corpus]:
+        """Return the suspect, the sources that are files, and the control.
+
+        Books are read on another core while this one does *chores*.
+        """
+        files = [Path(path) for path in (*self.suspect, *self.sources, *self.control)]
+        files = [path for path in files if path not in self._indexes]
+        # Other formats may show progress or fetch tools, which a fork must not.
+        are_plain = all(path.suffix.lower() in _PLAIN and path.is_file() for path in files)
+        if not are_plain or sum(path.stat().st_size for path in files) < _BOOK_BYTES:
+            return self._corpora()
+        # The pickle is our own, and never leaves the two processes.
+        read = meanwhile(lambda: pickle.dumps(self._corpora()), chores)
+        return pickle.loads(read) if read else self._corpora()
+
+    def _corpora(self) -> tuple[Corpus, Corpus, Corpus]:
         if not self.sources:
             raise ConfigError("Name at least one source.")
         for path in (*self.suspect, *self.control):
@@ -53,7 +70,7 @@ class Inputs:
         """Analyse what `read` gave in one pass, and add the indexes to the sources."""
         shelved = sum(read_manifest(index).sentences for index in self._indexes)
         size = shelved + sum(len(corpus.sentences) for corpus in corpora)
-        if size > _BOOK_SIZED:
+        if size > _BOOK_SENTENCES:
             forget_tables()
             give_back()
         suspect, source, control = Text.each(corpora, partial(analyser.analyse, graphs=graphs))

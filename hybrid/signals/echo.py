@@ -58,12 +58,12 @@ def _echoes(batch: Batch) -> Floats:
     found = np.full(len(batch), np.nan)
     if len(comparable):
         ours, theirs = (tuple(pool.view(_stems)) for pool in (pairs.suspects, pairs.sources))
-        found[comparable] = _echo_each(ours, theirs, pairs.cells[comparable])
+        found[comparable] = echo_each(ours, theirs, pairs.cells[comparable])
     return found
 
 
 @compiled
-def _echo_each(ours: tuple, theirs: tuple, cells: Ints) -> Floats:
+def echo_each(ours: tuple, theirs: tuple, cells: Ints) -> Floats:
     """Sum the rarity of the best cluster, less its rarest word: one word alone is no phrase.
 
     It fades as the two become copies, whose shared words the other signals already count.

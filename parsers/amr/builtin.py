@@ -36,7 +36,7 @@ class BuiltinParser:
         """Return one result a sentence, in order."""
         from quasiphrase.parsers.amr.clauses import split_clauses
 
-        reader, decoder = self._parts
+        reader, decoder = self.parts
         clauses = [
             split_clauses(reader.read(sentence)) if any(t.dep for t in sentence.tokens) else []
             for sentence in sentences
@@ -48,7 +48,8 @@ class BuiltinParser:
         ]
 
     @cached_property
-    def _parts(self) -> "tuple[WordReader, Decoder]":
+    def parts(self) -> "tuple[WordReader, Decoder]":
+        """What it parses with, loaded on first use."""
         from quasiphrase.parsers.amr.decoder import Decoder
         from quasiphrase.parsers.amr.model import Model
         from quasiphrase.parsers.amr.words import WordReader

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Token, unit_rows
 from quasiphrase.parsers.amr.function_words import function_words
+from quasiphrase.parsers.encoders.runtime import Linear
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 OPEN_TAGS = frozenset({"NOUN", "PROPN", "VERB"})
@@ -36,6 +38,10 @@ class Glossary:
         self._vectors = unit_rows(english_vectors)
         self._function_words: dict[str, Mapping[str, str]] = {}
         self._options: dict[tuple[str, str, str, str], _Options] = {}
+
+    @cached_property
+    def _cosines(self) -> Linear:
+        return Linear(self._vectors)
 
     def glosses(
         self, tokens: Sequence[Token], vectors: NDArray[np.int8], language: str
@@ -80,7 +86,7 @@ class Glossary:
             return words[int((cosines + bonuses).argmax())]
         if token.pos == "PROPN":
             return token.lemma
-        cosines = self._vectors @ vector
+        cosines = self._cosines(vector)
         nearest = int(cosines.argmax())
         if cosines[nearest] < LEAST_SIMILARITY:
             return token.lemma

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing, nullcontext
 
 from quasiphrase.data.analysis import Analysis, Utterance
@@ -72,6 +72,10 @@ class Analyser:
         """Download what will run on this machine."""
         if not self.scheduler:
             self.models.fetch(languages)
+
+    def chores(self, graphs: bool) -> list[Callable[[], object]]:
+        """Return the loading that analysis on this machine would begin with."""
+        return [] if self.scheduler else self.models.chores(graphs)
 
     def utterances(self, sentences: Sequence[Sentence]) -> list[Utterance]:
         """Return what the models are given of each sentence."""

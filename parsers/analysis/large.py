@@ -103,7 +103,7 @@ class _Network:
 
     def _states(self, text: str, second: str | None = None) -> Floats:
         pieces = self._tokenizer.encode(text, second).ids
-        [embedded] = self._embeddings.of([pieces])
+        embedded = self._embeddings.of(pieces)
         inputs = {"embedded": (embedded + self._positions[: len(pieces)])[None]}
         if self._bias is not None:
             inputs["bias"] = np.ascontiguousarray(self._bias[..., : len(pieces), : len(pieces)])

@@ -2,7 +2,7 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -35,7 +35,7 @@ from quasiphrase.parsers.lexicon.lexicon import Lexicon
 from quasiphrase.parsers.models import store
 from quasiphrase.parsers.models.devices import resolve_device
 from quasiphrase.parsers.syntax.clauses import clause_starts
-from quasiphrase.parsers.syntax.tagger import Tagger
+from quasiphrase.parsers.syntax.tagger import Tagger, import_spacy
 
 if TYPE_CHECKING:
     from quasiphrase.parsers.encoders.transformer import SentenceEncoder
@@ -127,6 +127,15 @@ class Models:
         if not self.settings.conllu:
             for language in sorted(store.TAGGERS.keys() & set(languages)):
                 store.tagger_folder(language)
+
+    def chores(self, graphs: bool) -> list[Callable[[], object]]:
+        """Return the steps that load the default models, if those are here and not yet loaded."""
+        is_default = self.settings == AnalysisSettings(encoder=store.DEFAULT_ENCODER)
+        if not is_default or "encoder" in vars(self) or not store.has_default_encoder():
+            return []
+        parser = self.parser if graphs else None
+        parsing = [lambda: parser.parts] if isinstance(parser, builtin.BuiltinParser) else []
+        return [lambda: self.encoder, import_spacy, *parsing]
 
     def analyse(self, utterances: Sequence[Utterance], graphs: bool = True) -> list[Analysis]:
         """Return one analysis a sentence. None depends on the other sentences."""

@@ -137,6 +137,10 @@ class OwnAnalyser(Analyser):
         super().__init__(_Described(ours.models, self._encoder, self._parser), cache=False)
         self.counts, self.fetch_models = ours.counts, ours.fetch_models  # type: ignore[method-assign]
 
+    def chores(self, graphs: bool) -> list[Callable[[], object]]:
+        """Return those of our own models."""
+        return self._ours.chores(graphs and not self._parser)
+
     def analyse_utterances(
         self, utterances: Sequence[Utterance], advance: Advance | None = None, graphs: bool = True
     ) -> list[Analysis]:

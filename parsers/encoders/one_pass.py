@@ -121,14 +121,15 @@ class OnePassEncoder:
 
     def _encode(
         self, tokenizer: Tokenizer, numbers: Sequence[int], texts: Sequence[str]
-    ) -> list[Encoding]:
+    ) -> Iterator[Encoding]:
         pieces = [tokenizer.encode(text, add_special_tokens=False) for text in texts]
         windows = [self._windows([numbers[piece] for piece in own.ids]) for own in pieces]
         states = iter(self._network.states([window for own in windows for window in own]))
-        return [
+        # The reader joins them: here, each small step would wait for its thread.
+        return (
             _join([next(states) for _ in own_windows], own.offsets)
             for own, own_windows in zip(pieces, windows, strict=True)
-        ]
+        )
 
     def _windows(self, pieces: Sequence[int]) -> list[list[int]]:
         count = max(1, math.ceil(len(pieces) / self._window))

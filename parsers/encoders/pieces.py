@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from quasiphrase.data.storage.codec import collector_paused
@@ -21,15 +23,15 @@ class Pieces:
     def __init__(self, path: Path) -> None:
         with collector_paused():
             stored = json.loads(path.read_bytes()) | {"padding": None, "truncation": None}
-        self._stored, self._numbers = stored, dict[str, int]()
-        if stored["model"].get("type") == "Unigram" and _splits_at_spaces(stored):
-            pieces, self._scores = zip(*stored["model"].pop("vocab"), strict=True)
-            self._numbers = {piece: number for number, piece in enumerate(pieces)}
-            self._longest = max(map(len, pieces))
-            # An unknown character is priced from the least likely piece.
-            needed = stored["model"]["unk_id"], self._scores.index(min(self._scores))
-            self._unknown, self._rarest = (pieces[number] for number in needed)
-            self._whole = self._with_only(set())[0]
+        self._stored = stored
+        self._is_divided = stored["model"].get("type") == "Unigram" and _splits_at_spaces(stored)
+        if self._is_divided:
+            pieces, scores = zip(*stored["model"].pop("vocab"), strict=True)
+            # As arrays and one string, they take a tenth of the memory.
+            self._letters, self._scores = "".join(pieces), np.array(scores)
+            self._starts, self._hashes = np.cumsum([0, *map(len, pieces)]), _hashes(pieces)
+            self._longest = int(np.diff(self._starts).max())
+            self._whole = self._with_only([])[0]
         else:
             self._whole = Tokenizer.from_str(json.dumps(stored))
         self.ends = self._whole.encode("").ids
@@ -37,7 +39,7 @@ class Pieces:
 
     def tokenizer(self, texts: Sequence[str]) -> tuple[Tokenizer, Sequence[int]]:
         """Return a tokenizer for these texts alone, and the encoder's number for each of its."""
-        if not self._numbers:
+        if not self._is_divided:
             return self._whole, range(self._whole.get_vocab_size())
         normaliser, parts = self._whole.normalizer, {""}
         plain = map(normaliser.normalize_str, texts) if normaliser else texts
@@ -45,18 +47,23 @@ class Pieces:
             for start in range(len(word)):
                 ends = range(start + 1, min(start + self._longest, len(word)) + 1)
                 parts.update([word[start:end] for end in ends])
-        return self._with_only(self._numbers.keys() & {*parts, *(_WORD_START + p for p in parts)})
+        usable = np.isin(self._hashes, _hashes([*parts, *(_WORD_START + part for part in parts)]))
+        return self._with_only(np.flatnonzero(usable).tolist())
 
-    def _with_only(self, wanted: set[str]) -> tuple[Tokenizer, Sequence[int]]:
-        added = self._stored["added_tokens"]
-        wanted |= {self._unknown, self._rarest, *(token["content"] for token in added)}
-        pieces = sorted(wanted, key=self._numbers.__getitem__)
-        numbers = [self._numbers[piece] for piece in pieces]
-        vocabulary = [(piece, self._scores[self._numbers[piece]]) for piece in pieces]
-        model = self._stored["model"] | {"vocab": vocabulary, "unk_id": pieces.index(self._unknown)}
-        added = [token | {"id": pieces.index(token["content"])} for token in added]
+    def _with_only(self, wanted: Sequence[int]) -> tuple[Tokenizer, Sequence[int]]:
+        added, unknown = self._stored["added_tokens"], self._stored["model"]["unk_id"]
+        rarest = int(self._scores.argmin())  # An unknown character is priced from it.
+        numbers = sorted({*wanted, unknown, rarest, *(token["id"] for token in added)})
+        starts, scores = self._starts.item, self._scores.item
+        vocabulary = [(self._letters[starts(n) : starts(n + 1)], scores(n)) for n in numbers]
+        model = self._stored["model"] | {"vocab": vocabulary, "unk_id": numbers.index(unknown)}
+        added = [token | {"id": numbers.index(token["id"])} for token in added]
         stored = self._stored | {"model": model, "added_tokens": added}
         return Tokenizer.from_str(json.dumps(stored)), numbers
+
+
+def _hashes(pieces: Sequence[str]) -> NDArray[np.int64]:
+    return np.fromiter(map(hash, pieces), np.int64, len(pieces))
 
 
 def _splits_at_spaces(stored: dict) -> bool:

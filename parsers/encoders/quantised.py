@@ -7,7 +7,7 @@ export step and nothing to store.
 import json
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -28,16 +28,20 @@ class Embeddings:
 
     def __init__(self, path: Path, name: str) -> None:
         self._path, self._name = path, name
-        self._rows: dict[int, Floats] = {}
+        self._rows: dict[int, bytes] = {}
 
-    def of(self, windows: Sequence[Sequence[int]]) -> list[Floats]:
-        """Return for each window a row a word piece."""
-        if new := [piece for piece in set(chain(*windows)) if piece not in self._rows]:
+    def of(self, pieces: Sequence[int]) -> Floats:
+        """Return a row a word piece."""
+        if new := [piece for piece in set(pieces) if piece not in self._rows]:
             # A file that stayed mapped would gather all the pages around each row.
             with safe_open(self._path, "np") as weights:
                 table = weights.get_slice(self._name)
-                self._rows.update({piece: table[piece : piece + 1] for piece in new})
-        return [np.concatenate([self._rows[piece] for piece in window]) for window in windows]
+                self._rows.update(
+                    {piece: table[piece : piece + 1].astype("f").tobytes() for piece in new}
+                )
+        return np.frombuffer(b"".join([self._rows[p] for p in pieces]), "f").reshape(
+            len(pieces), -1
+        )
 
 
 class QuantisedNetwork:
@@ -59,9 +63,11 @@ class QuantisedNetwork:
 
     def states(self, windows: Sequence[Sequence[int]]) -> list[Floats]:
         """Return for each window an array of (layer mix, word piece, dimension)."""
-        embedded = [
-            (own + self._positions[: len(own)])[None] for own in self._embeddings.of(windows)
-        ]
+        # All at once, since each step of NumPy's waits for the reader's thread to let it go on.
+        places = [place for window in windows for place in range(len(window))]
+        every = self._embeddings.of(list(chain(*windows))) + self._positions[places]
+        bounds = pairwise(accumulate(map(len, windows), initial=0))
+        embedded = [every[None, start:end] for start, end in bounds]
         return self._session.run(None, {"embedded": embedded})[0]
 
 

@@ -27,7 +27,9 @@ def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     options.enable_cpu_mem_arena = False
     # The runtime would fuse each sum and normalisation into an operator that is slower.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    vars(session)["_model_bytes"] = None  # A copy for changing providers, which we never do.
+    return session
 
 
 def tensor(name: str, shape: Sequence[int | str] | None = None) -> Any:

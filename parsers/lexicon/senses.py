@@ -1,8 +1,8 @@
 """Find a word's senses, and weigh them by how common they are."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 
 from quasiphrase.parsers.lexicon.base_forms import archaic_base, respelt, uninflected
@@ -27,14 +27,14 @@ class Vocabulary:
 
     def __init__(self, wordnet: WordNet, language: str, lists: Sequence[WordList] = ()) -> None:
         self._wordnet, self._language, self._lists = wordnet, language, lists
+        self._senses = lru_cache(64)(self._by_class)  # Each word class asks for the same forms.
 
     def entry(self, word: str, tag: str) -> Entry:
         """Return the entry of *word*, which may be inflected, misspelt or wrongly tagged."""
         wanted = _CLASS_OF_TAG.get(tag)
         if wanted is None and tag not in _UNTAGGED:
             return Entry(word, self._language)
-        senses = cache(self._by_class)
-        found = {n: base for n in WORD_CLASSES if (base := self._base(word, n, tag, senses))}
+        found = {n: base for n in WORD_CLASSES if (base := self._base(word, n, tag))}
         if not found:
             return Entry(word, self._language)
         lemmas = {name: lemma for name, (lemma, _) in found.items()}
@@ -47,12 +47,10 @@ class Vocabulary:
         forms = tuple(lemmas.values())
         return ListedEntry(lemmas[wanted], self._language, weights, forms, self._wordnet)
 
-    def _base(
-        self, word: str, word_class: str, tag: str, senses: Callable[[str], dict[str, Weights]]
-    ) -> tuple[str, Weights] | None:
+    def _base(self, word: str, word_class: str, tag: str) -> tuple[str, Weights] | None:
         # A name that is not in the dictionary is no misspelling.
-        for form in self._forms(word, word_class, tag != "PROPN" and not senses(word)):
-            if kept := senses(form).get(word_class):
+        for form in self._forms(word, word_class, tag != "PROPN" and not self._senses(word)):
+            if kept := self._senses(form).get(word_class):
                 return form, kept
         return None
 

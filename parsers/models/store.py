@@ -110,6 +110,11 @@ def encoder_folder(name: str = DEFAULT_ENCODER) -> Path:
     return Path(name) if Path(name).is_absolute() else _ensure(_encoder(name))
 
 
+def has_default_encoder() -> bool:
+    """Whether it can be used without a download."""
+    return _encoder(DEFAULT_ENCODER).installed
+
+
 def tagger_folder(language: str) -> Path:
     """Return the folder that ``spacy.load`` takes, downloading it on first use."""
     if language not in TAGGERS:

@@ -34,10 +34,16 @@ class Tagger:
         return self._pipelines[language]
 
 
-def _load(language: str) -> Any:
+def import_spacy() -> Any:
+    """Return the module, which takes a second to load."""
     with _without_torch():
         import spacy
-        from thinc.api import use_ops
+    return spacy
+
+
+def _load(language: str) -> Any:
+    spacy = import_spacy()
+    from thinc.api import use_ops
 
     if language not in TAGGERS:
         return spacy.blank("xx")

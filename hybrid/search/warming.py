@@ -1,4 +1,4 @@
-"""Compiles the graph signals' loops while the models download and the sentences are analysed."""
+"""Compiles a search's loops while the models download and the sentences are analysed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,8 @@ from threading import Timer
 import numpy as np
 
 from quasiphrase import graphs
+from quasiphrase.hybrid.search import loops
+from quasiphrase.hybrid.signals import echo
 
 _GRACE_SECONDS = 2.0
 """A run that finds all its analyses in the cache ends sooner, and may need no loop."""
@@ -15,7 +17,7 @@ _GRACE_SECONDS = 2.0
 @contextmanager
 def compiling() -> Iterator[None]:
     """Compile during the block, or load what an earlier run compiled."""
-    timer = Timer(_GRACE_SECONDS, _match_once)
+    timer = Timer(_GRACE_SECONDS, run_each_loop)
     timer.daemon = True
     timer.start()
     try:
@@ -25,7 +27,16 @@ def compiling() -> Iterator[None]:
     timer.join()
 
 
-def _match_once() -> None:
+def run_each_loop() -> None:
+    """Call each once, with the types that a search gives it."""
+    values, places = np.ones((2, 2), np.float32), np.arange(2)
+    matrix = places.astype(np.int32), np.zeros(1, np.int32), values[0]
+    loops.highest(values, 1)
+    loops.keep_highest(values, values)
+    loops.sparse_products(matrix, places[:1], matrix, 1)
+    loops.highest_in_blocks(values, places, places)
+    stems = places, places, places, np.ones(2), places
+    echo.echo_each(stems, stems, np.zeros((1, 2), np.int64))
     graph = graphs.Graph(("go-02", "boy"), ((0, "ARG0", 1),))
     for metric in (graphs.TreeKernel(), graphs.S2match(effort="quick")):
         metric.match(graph, graph, np.eye(2, dtype=np.float32))
