@@ -157,6 +157,7 @@ class _Reader:
             quotation=record.get("quotation"),
             repeat=record.get("repeat"),
             changes=_typed(tuple[Change, ...], record.get("changes", ())),
+            screened_out=record.get("screened_out") is True,
         )
 
     def _passage(self, record: Record, matches: dict[tuple[_Place, _Place], Pair]) -> Passage:

@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from io import StringIO
 from pathlib import Path
 from typing import TextIO, TypeVar
 
@@ -16,14 +17,14 @@ from quasiphrase.errors import InputError
 from quasiphrase.hybrid.core.findings import Findings
 from quasiphrase.reports import records
 from quasiphrase.reports.page import render_report
-from quasiphrase.reports.spreadsheet import write_csv
+from quasiphrase.reports.spreadsheet import Cell, match_header, match_row, write_rows
 
 REPORT, RUN = "report.html", "run.json"
 MATCHES, PASSAGES, SENTENCES = "matches.jsonl", "passages.jsonl", "sentences.jsonl"
 FILES = (REPORT, MATCHES, "matches.csv", PASSAGES, SENTENCES, RUN)
 TEXTS = "extracted"
 
-_LINES_AT_ONCE = 256
+_ITEMS_AT_ONCE = 256
 
 Item = TypeVar("Item")
 
@@ -102,10 +103,7 @@ def _write_results(
     _write_lines(
         folder / SENTENCES, records.named_sentences(findings.matches), records.analysis_record
     )
-    # Excel reads UTF-8 only after a byte-order mark.
-    with _create(folder / "matches.csv", "utf-8-sig") as file:
-        signals = [signal.name for signal in findings.signals]
-        write_csv(file, findings.matches, signals, decimal_comma)
+    _write_table(folder / "matches.csv", findings, decimal_comma)
     suspects = {document.name: document for document in findings.suspect.documents}
     sources = {document.name: document for document in findings.source.documents}
     _write_lines(
@@ -117,22 +115,44 @@ def _write_results(
     )
 
 
+def _write_table(path: Path, findings: Findings, decimal_comma: bool) -> None:
+    def table(rows: Iterable[Sequence[Cell]]) -> str:
+        write_rows(text := StringIO(), rows, decimal_comma)
+        return text.getvalue()
+
+    signals = [signal.name for signal in findings.signals]
+    # Excel reads UTF-8 only after a byte-order mark.
+    header = "\ufeff" + table([match_header(signals)])
+    _write_parts(
+        path, findings.matches, lambda part: table(match_row(m, signals) for m in part), header
+    )
+
+
 def _write_lines(
     path: Path, items: Sequence[Item], record: Callable[[Item], records.Record]
 ) -> None:
-    def lines(first: int) -> bytes:
-        own = map(record, items[first : first + _LINES_AT_ONCE])
-        return "".join(f"{records.json_line(one)}\n" for one in own).encode(
-            errors="backslashreplace"
+    _write_parts(
+        path, items, lambda part: "".join(f"{records.json_line(record(one))}\n" for one in part)
+    )
+
+
+def _write_parts(
+    path: Path, items: Sequence[Item], text: Callable[[Sequence[Item]], str], opening: str = ""
+) -> None:
+    """Turn the items into text on every core."""
+    parts = [
+        items[first : first + _ITEMS_AT_ONCE] for first in range(0, len(items), _ITEMS_AT_ONCE)
+    ]
+    with path.open("wb") as file:
+        file.write(opening.encode())
+        file.writelines(
+            in_parallel(lambda part: text(part).encode(errors="backslashreplace"), parts)
         )
 
-    with path.open("wb") as file:
-        file.writelines(in_parallel(lines, range(0, len(items), _LINES_AT_ONCE)))
 
-
-def _create(path: Path, encoding: str = "utf-8") -> TextIO:
+def _create(path: Path) -> TextIO:
     path.parent.mkdir(exist_ok=True)
-    return path.open("w", encoding=encoding, errors="backslashreplace", newline="")
+    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
 
 
 def _texts_to_save(findings: Findings) -> dict[tuple[str, str], tuple[str, Document]]:

@@ -54,6 +54,7 @@ def match_record(match: Pair) -> Record:
         "graphs": _graphs(match),
         "also_at": [_place(sentence) for sentence in match.also_at],
         "repeat": match.repeat,
+        "screened_out": match.screened_out,
         "version": FORMAT_VERSION,
     }
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from quasiphrase.data.document import Sentence
@@ -15,35 +15,32 @@ _PLACE_COLUMNS = ("document", "location", "start", "end")
 Cell = str | int | float | None
 
 
-def write_csv(
-    file: TextIO, matches: Iterable[Pair], signals: Sequence[str], decimal_comma: bool = False
-) -> None:
-    """Write one row a match, as a spreadsheet set to either kind of decimal mark reads it."""
-    write_rows(file, _match_rows(matches, signals), decimal_comma)
-
-
 def write_rows(file: TextIO, rows: Iterable[Iterable[Cell]], decimal_comma: bool = False) -> None:
-    """Write any table in the same way."""
+    """Write a table as a spreadsheet set to either kind of decimal mark reads it."""
     writer = csv.writer(file, delimiter=";" if decimal_comma else ",")
     writer.writerows([_format(cell, decimal_comma) for cell in row] for row in rows)
 
 
-def _match_rows(matches: Iterable[Pair], signals: Sequence[str]) -> Iterator[Sequence[Cell]]:
+def match_header(signals: Sequence[str]) -> list[Cell]:
+    """Return the first row of ``matches.csv``."""
     places = [f"{side}_{column}" for side in _SIDES for column in _PLACE_COLUMNS]
     speakers = [f"{side}_speaker" for side in _SIDES]
     leading = ["score", "rank", "wording", "fdr", "suspect_text", "source_text"]
-    yield [*leading, *places, "also_at", "quotation", *signals, *speakers]
-    for match in matches:
-        yield [
-            *(match.score, match.rank, match.wording, match.fdr),
-            *(match.suspect.text, match.source.text),
-            *_place(match.suspect),
-            *_place(match.source),
-            _also_at(match),
-            match.quotation,
-            *(match.signals.get(name) for name in signals),
-            *(match.suspect.speaker, match.source.speaker),
-        ]
+    return [*leading, *places, "also_at", "quotation", *signals, *speakers]
+
+
+def match_row(match: Pair, signals: Sequence[str]) -> list[Cell]:
+    """Return a match's."""
+    return [
+        *(match.score, match.rank, match.wording, match.fdr),
+        *(match.suspect.text, match.source.text),
+        *_place(match.suspect),
+        *_place(match.source),
+        _also_at(match),
+        match.quotation,
+        *map(match.signals.get, signals),
+        *(match.suspect.speaker, match.source.speaker),
+    ]
 
 
 def score_header(signals: Sequence[str]) -> str:
@@ -84,4 +81,4 @@ def _format(cell: Cell, decimal_comma: bool = False) -> str:
         return spreadsheet_text(cell)
     if isinstance(cell, int):
         return str(cell)
-    return f"{cell:.6f}".replace(".", "," if decimal_comma else ".")
+    return f"{cell:.6f}".replace(".", ",") if decimal_comma else f"{cell:.6f}"

@@ -143,7 +143,9 @@ def doubts(pair: Pair) -> tuple[str, ...]:
     found = [*_doubts("suspect", pair.suspect_analysis), *_doubts("source", pair.source_analysis)]
     # Those that need a download or a search, flagged on every pair, would teach readers to skip.
     usual = (one.name for one in pair.labels if not one.search_only and one.name != "conceptnet")
-    if missing := [name for name in usual if pair.signals[name] is None]:
+    if pair.screened_out:
+        found.append("This score is a first estimate, too low for the words to be compared.")
+    elif missing := [name for name in usual if pair.signals[name] is None]:
         found.append(f"Not available for this score: {listed(missing, _MOST_SIGNALS)}.")
     return tuple(found)
 

@@ -67,6 +67,8 @@ class Pair:
     """If `also_at` cannot list every place, the entry of `Findings.repeats` that does."""
     changes: tuple[Change, ...] = ()
     """What the suspect does with the source, changes to the claim first."""
+    screened_out: bool = False
+    """Whether a long search found no hope for it in the cheap signals, and measured no others."""
 
     @property
     def logit(self) -> float:

@@ -131,6 +131,10 @@ class Pool:
         """Each of `words` in lower case, without accents."""
         return self.each_token(lambda token, _: fold(token.text), object)[self.words[0]]
 
+    def forms_of(self, sentence: int) -> list[str]:
+        """Return one sentence's `forms`."""
+        return self.forms[self.words[1][sentence]].tolist()
+
     @cached_property
     def token_weights(self) -> NDArray[np.float32]:
         """Each token's rarity; 0 for a mark."""

@@ -28,6 +28,7 @@ LOWEST_LEVEL = -4.0
 _USUAL_SPREAD, _USUAL_WEIGHT = 1.1, 2.0
 _LEAST_HAZARD, _TAIL_SHAPE = 2.5, 0.02
 FULL_TOKENS = 8
+_WIDER_IN_FULL = 1.08  # The costly signals spread a sentence's runners-up so much further.
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,13 @@ class Background:
     """False if the sources were too short to give runners-up."""
 
     @classmethod
-    def fit(cls, logits: Sequence[Sequence[float]], sources: int) -> Self:
-        """Estimate it from each suspect sentence's best log-odds among so many *sources*."""
+    def fit(
+        cls, logits: Sequence[Sequence[float]], sources: int, screened: Sequence[int] = ()
+    ) -> Self:
+        """Estimate it from each suspect sentence's best log-odds among so many *sources*.
+
+        The *screened* sentences were scored by the cheap signals alone.
+        """
         depth = min(LAST_CHANCE_RANK, sources)
         table = np.full((len(logits), depth), np.nan)
         for row, values in zip(table, logits, strict=True):
@@ -52,7 +58,9 @@ class Background:
         # Where the highest of that many normal draws are expected to lie (Blom's formula).
         usual = -ndtri((np.arange(1, depth + 1) - 0.375) / (sources + 0.25))
         runners_up, places = table[:, FIRST_CHANCE_RANK - 1 :], usual[FIRST_CHANCE_RANK - 1 :]
-        spread = _spread(-np.diff(table[:, 1:]), -np.diff(usual[1:]))
+        gaps = -np.diff(table[:, 1:])
+        gaps[list(screened)] *= _WIDER_IN_FULL
+        spread = _spread(gaps, -np.diff(usual[1:]))
         estimates = runners_up + spread * (usual[0] - places)
         counts = (~np.isnan(estimates)).sum(axis=1)
         means = np.nansum(estimates, axis=1) / np.maximum(counts, 1)

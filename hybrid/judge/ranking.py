@@ -33,6 +33,7 @@ from quasiphrase.hybrid.search.backdrop import Backdrop
 from quasiphrase.hybrid.search.best import score_cells, search
 from quasiphrase.hybrid.search.errands import Cell
 from quasiphrase.hybrid.search.repeats import Repeats
+from quasiphrase.hybrid.search.screening import HOPELESS
 from quasiphrase.hybrid.search.shortlist import Shortlist
 
 IN_CONTEXT = (CONTEXT, SURROUNDINGS, EXTENT)
@@ -105,12 +106,13 @@ def rank(
     def barred(query: int) -> frozenset[int]:
         return with_done(repeats.barred(query))
 
-    floors = ranking.floors(max(keep, DEPTH)) if rivals else ()
+    floors = ranking.floors() if rivals else ()
     with progress("Ranking", 0 if quiet else len(suspect)) as advance:
         ranking.add(search(shortlist, keep, DEPTH, barred, advance, cache, floors))
     ranking.add(score_cells(shortlist, list(ranking.crowded_out()), cache))
     support = ranking.support()
     ranking.add(score_cells(shortlist, sorted(set(ranking.proposals(support))), cache))
+    ranking.add(score_cells(shortlist, list(ranking.revived(support)), cache))
     del shortlist  # Its channels are most of the memory in use.
     give_back()
     ranking.settle(support)
@@ -169,7 +171,9 @@ class Ranking:
     def background(self) -> Background:
         """Chance, from the distinct runners-up that are known when it is first asked for."""
         logits = [[row[g] for g in self._distinct(q)] for q, row in enumerate(self._logits)]
-        return Background.fit(logits, len(self._repeats.groups))
+        rows = ((query, self._distinct(query)) for query in self._screened())
+        screened = [q for q, row in rows if all(self._pairs[q, g].screened_out for g in row[1:])]
+        return Background.fit(logits, len(self._repeats.groups), screened)
 
     def crowded_out(self) -> Iterator[Cell]:
         """Where the finalists are versions of few sentences, yield the pairs that had no room."""
@@ -199,10 +203,12 @@ class Ranking:
         places, groups = {one.source for one in rivals}, self._repeats.groups
         return {self.searched[p] for p in places if places.issuperset(groups[self.searched[p]])}
 
-    def floors(self, count: int) -> list[float]:
-        """Return the log-odds that a pair needs to be among each query's first *count*."""
-        ranked = (sorted(row.values(), reverse=True) for row in self._logits)
-        return [row[count - 1] if len(row) >= count else -math.inf for row in ranked]
+    def floors(self) -> list[float]:
+        """Return the log-odds of each query's last rival, if it has enough to estimate chance."""
+        return [
+            min(row.values()) if len(self._distinct(query)) == LAST_CHANCE_RANK else -math.inf
+            for query, row in enumerate(self._logits)
+        ]
 
     def support(self) -> list[dict[int, float]]:
         """Fix chance, and return for each query the context of each place that has any."""
@@ -215,11 +221,24 @@ class Ranking:
             self._surroundings.weigh(*map(self._settings_at, ranks))
         return [self._support(query, field) for query in range(len(self.suspect))]
 
+    def revived(self, support: Sequence[Mapping[int, float]]) -> Iterator[Cell]:
+        """Yield the pairs that were screened out, and that their context gives a hope after all."""
+        for query in self._screened():
+            for one in self._row(query, support[query]):
+                if one.pair.screened_out and (
+                    one.logit > HOPELESS or one.support >= _PROPOSED_FROM
+                ):
+                    yield query, self.searched[one.source]
+
     def settle(self, support: Sequence[Mapping[int, float]]) -> None:
         """Fill `rows`."""
         self.rows = [self._row(query, values) for query, values in enumerate(support)]
         self._pairs.clear()
         self._surroundings = None
+
+    def _screened(self) -> list[int]:
+        """Return the queries that have any pair that was screened out."""
+        return sorted({query for (query, _), pair in self._pairs.items() if pair.screened_out})
 
     def _setting(self, query: int, place: int) -> float | None:
         if not self._surroundings or self.is_near_itself(query, place, 2 * REACH):

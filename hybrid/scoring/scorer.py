@@ -32,6 +32,8 @@ from quasiphrase.hybrid.signals.wording import wording
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 _CODE = ("core", "links", "changes", "signals", "scoring", "search")
+_UNMEASURED = 0.4
+"""The cheap signals alone put the log-odds of a chance pair about so much too high."""
 
 
 class Scorer:
@@ -171,8 +173,10 @@ class Scorer:
         """Return what shows why each pair of a batch has its signals."""
         matches = batch.shared(amr.graded_matches) if self.reads_amr else [None] * len(batch)
         return [
-            Evidence(wording(row), row.links, match.node_pairs if match else ())
-            for row, match in zip(batch.rows, matches, strict=True)
+            Evidence(wording(batch.pairs, *cell), row.links, match.node_pairs if match else ())
+            for cell, row, match in zip(
+                batch.pairs.cells.tolist(), batch.rows, matches, strict=True
+            )
         ]
 
     def pairs(
@@ -180,19 +184,22 @@ class Scorer:
         batch: Batch,
         given: Pairs,
         sentences: Sequence[tuple[Sentence, Sentence]],
-        evidence: Sequence[Evidence],
+        evidence: Sequence[Evidence | None],
     ) -> list[Pair]:
-        """Return the *given* pairs with the scores of their *batch*, and their *evidence*."""
+        """Return the *given* pairs with the scores of their *batch*, and their *evidence*.
+
+        A pair that has none was screened out.
+        """
         if set(self.names).isdisjoint(self.ranker.names):
             weighed = ", ".join(self.ranker.names)
             raise ConfigError(f"The ranker weighs none of these signals. It weighs: {weighed}.")
         base = self.ranker.for_mode(batch.mode).base
         terms = np.nan_to_num(self.ranker.terms(batch).select(batch.names).values)
-        terms = np.column_stack([np.full(len(batch), base), terms])
+        terms = np.column_stack([[base - _UNMEASURED * (one is None) for one in evidence], terms])
         names, named_terms = columns_of(batch.names), columns_of(("base", *batch.names))
         pairs = []
         for row, (suspect, source) in enumerate(given.cells.tolist()):
-            shared, links, nodes = evidence[row]
+            shared, links, nodes = evidence[row] or Evidence(wording(given, suspect, source))
             pair = Pair(
                 *sentences[row],
                 given.suspects.analyses[suspect],
@@ -203,6 +210,7 @@ class Scorer:
                 links,
                 nodes,
                 self.labels,
+                screened_out=evidence[row] is None,
             )
             unread = self.effort.large_models
             pairs.append(pair.with_terms(self.labels, [None], [0.0]) if unread else pair)

@@ -18,7 +18,7 @@ from quasiphrase.hybrid.signals.cosine import sentence_vectors
 from quasiphrase.hybrid.signals.idea import idea_clauses, idea_vectors
 
 NEIGHBOURS = 10
-BLOCK_CELLS = 2_000_000
+BLOCK_CELLS = 600_000
 """The most query-source cosines that a channel holds at once."""
 BLOCK_QUERIES = 32
 MOST_PROBES = 600

@@ -13,6 +13,7 @@ from quasiphrase.hybrid.core.pair import Evidence, Pair, WordLink
 from quasiphrase.hybrid.core.pool import Places
 from quasiphrase.hybrid.core.scores import Scores, columns_of
 from quasiphrase.hybrid.scoring.scorer import Scorer
+from quasiphrase.hybrid.search import screening
 from quasiphrase.hybrid.search.recall import Found, with_evidence
 from quasiphrase.hybrid.search.shortlist import Barred, Shortlist, cells_of
 
@@ -49,7 +50,7 @@ def run(shortlist: Shortlist, errand: Errand) -> bytes:
     pairs = found.values()
     signals = np.array([list(pair.signals.values()) for pair in pairs], np.float64)
     terms = np.array([list(pair.contributions.values()) for pair in pairs])
-    rows = [(*cell, p.wording, p.links, p.node_pairs) for cell, p in found.items()]
+    rows = [(*cell, p.wording, p.links, p.node_pairs, p.screened_out) for cell, p in found.items()]
     return codec.pack((zlib.compress(codec.pack((signals, terms, rows)), 1), learnt))
 
 
@@ -59,7 +60,7 @@ def unpacked(shortlist: Shortlist, scored: bytes) -> Iterator[tuple[Cell, Pair]]
     names = [label.name for label in labels]
     signal_columns, term_columns = columns_of(names), columns_of(["base", *names])
     signals, terms, rows = codec.unpack(zlib.decompress(scored))
-    for row, (query, source, wording, links, nodes) in enumerate(rows):
+    for row, (query, source, wording, links, nodes, screened_out) in enumerate(rows):
         pair = Pair(
             ours.sentences[query],
             theirs.sentences[source],
@@ -71,6 +72,7 @@ def unpacked(shortlist: Shortlist, scored: bytes) -> Iterator[tuple[Cell, Pair]]
             tuple(map(WordLink._make, links)),
             nodes,
             labels,
+            screened_out=screened_out,
         )
         yield (query, source), pair
 
@@ -106,7 +108,10 @@ def _searched(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], F
         cells, cheap = cells[hopeful], cheap.take(hopeful)
     if not len(cells):
         return {}, []
-    batch, evidence, learnt = with_evidence(shortlist, cells, cheap)
+    wanted = np.ones(len(cells), bool)
+    if screening.screens(scorer, shortlist.suspect):
+        wanted = screening.worth_measuring(cells[:, 0], scorer.ranker.logits(cheap))
+    batch, evidence, learnt = with_evidence(shortlist, cells, cheap, wanted)
     best = _best(cells, scorer.ranker.logits(batch), listed)
     scored = _pairs(shortlist, cells, batch, evidence, np.concatenate(best))
     kept = cells[np.concatenate([rows[:reread] for rows in best])].tolist()
@@ -119,9 +124,8 @@ def _searched(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], F
 
 def _scored(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], Found]:
     cells, scorer = np.array(errand.cells, dtype=np.int64), shortlist.scorer
-    batch, evidence, learnt = with_evidence(
-        shortlist, cells, shortlist.measure(cells, scorer.cheap)
-    )
+    cheap, wanted = shortlist.measure(cells, scorer.cheap), np.ones(len(cells), bool)
+    batch, evidence, learnt = with_evidence(shortlist, cells, cheap, wanted)
     return _reread(scorer, _pairs(shortlist, cells, batch, evidence, np.arange(len(cells)))), learnt
 
 
@@ -132,7 +136,11 @@ def _best(cells: Places, logits: Floats, count: int) -> list[Places]:
 
 
 def _pairs(
-    shortlist: Shortlist, cells: Places, batch: Batch, evidence: Sequence[Evidence], rows: Places
+    shortlist: Shortlist,
+    cells: Places,
+    batch: Batch,
+    evidence: Sequence[Evidence | None],
+    rows: Places,
 ) -> dict[Cell, Pair]:
     chosen = [(query, source) for query, source in cells[rows].tolist()]
     suspects, sources = shortlist.suspect.sentences, shortlist.source.sentences

@@ -39,7 +39,7 @@ def characters(pool: Pool) -> Counts:
     """Return the distinct character 4-grams."""
     parts = []
     for part in pool.parts():
-        spelled = [spelled_out(pool.forms[pool.words[1][number]]) for number in part]
+        spelled = [spelled_out(pool.forms_of(number)) for number in part]
         letters = Runs([len(text) for text in spelled])
         grams = Runs(letters.sizes - GRAM_LENGTH + 1)
         places = np.arange(grams.starts[-1]) + (GRAM_LENGTH - 1) * grams.owners

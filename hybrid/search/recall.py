@@ -2,7 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
 
 from quasiphrase.data.storage import codec
 from quasiphrase.data.storage.cache import Cache, cache_key
@@ -23,29 +27,26 @@ def stamp(pool: Pool, sentence: int) -> bytes:
 
 
 def with_evidence(
-    shortlist: Shortlist, cells: Places, cheap: Batch
-) -> tuple[Batch, list[Evidence], Found]:
-    """Given their *cheap* signals, return all of some cells', their evidence, and what is new."""
+    shortlist: Shortlist, cells: Places, cheap: Batch, wanted: NDArray[np.bool_]
+) -> tuple[Batch, list[Evidence | None], Found]:
+    """Add the costly signals of the *wanted* cells. Return their evidence too, and what is new."""
     scorer, batch = shortlist.scorer, cheap.select(shortlist.scorer.names)
     costly = [signal for signal in scorer.signals if not signal.cheap]
-    ours, theirs = (
-        {place: stamp(pool, place) for place in set(places.tolist())}
-        for pool, places in zip((shortlist.queries, shortlist.sources), cells.T, strict=True)
-    )
-    stamps = [(ours[query], theirs[source]) for query, source in cells.tolist()]
-    packed = [shortlist.known.get(one, {}).get(other, b"") for one, other in stamps]
-    if new := [row for row, known in enumerate(packed) if not known]:
+    ours, theirs = (cache(partial(stamp, pool)) for pool in (shortlist.queries, shortlist.sources))
+    rows = np.flatnonzero(wanted).tolist()
+    stamps = {row: (ours(cells.item(row, 0)), theirs(cells.item(row, 1))) for row in rows}
+    packed = {
+        row: shortlist.known.get(one, {}).get(other, b"") for row, (one, other) in stamps.items()
+    }
+    if new := [row for row in rows if not packed[row]]:
         measured = shortlist.measure(cells[new], costly)
-        for row, own, found in zip(
-            new, measured.values.tolist(), scorer.evidence(measured), strict=True
-        ):
-            packed[row] = codec.pack((own, *found))
-    values, *parts = zip(*map(codec.unpack, packed), strict=True)
-    batch.values[:, [scorer.names.index(signal.name) for signal in costly]] = values
-    evidence = [
-        Evidence(wording, tuple(map(WordLink._make, links)), nodes)
-        for wording, links, nodes in zip(*parts, strict=True)
-    ]
+        found = zip(measured.values.tolist(), scorer.evidence(measured), strict=True)
+        packed.update(zip(new, (codec.pack((values, *own)) for values, own in found), strict=True))
+    columns = np.array([scorer.names.index(signal.name) for signal in costly], np.intp)
+    evidence: list[Evidence | None] = [None] * len(cells)
+    for row in rows:
+        batch.values[row, columns], wording, links, nodes = codec.unpack(packed[row])
+        evidence[row] = Evidence(wording, tuple(map(WordLink._make, links)), nodes)
     return batch, evidence, [(*stamps[row], packed[row]) for row in new]
 
 

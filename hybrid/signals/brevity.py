@@ -79,13 +79,9 @@ def _are_foreign(pool: Pool) -> NDArray[np.bool_]:
     return np.where(has_lexicon, seem_foreign, pool.languages == "la")
 
 
-def _forms(pool: Pool, sentence: int) -> list[str]:
-    return pool.forms[pool.words[1][sentence]].tolist()
-
-
 def _stems(pool: Pool, sentence: int) -> dict[str, float]:
     weights = pool.token_weights[pool.words[0][pool.words[1][sentence]]].tolist()
-    stems = (form[:STEM_LETTERS] for form in _forms(pool, sentence))
+    stems = (form[:STEM_LETTERS] for form in pool.forms_of(sentence))
     return {stem: weight for stem, weight in zip(stems, weights, strict=True) if len(stem) > 3}
 
 
@@ -99,7 +95,7 @@ def _shortfalls(batch: Batch) -> Floats:
     one, other = pairs.suspects, pairs.sources
     shortfalls = one.view(_traits).shortfalls[pairs.cells[:, 0]]
     for row in np.flatnonzero(shortfalls).tolist():
-        forms = _forms(one, cells[row][0]), _forms(other, cells[row][1])
+        forms = one.forms_of(cells[row][0]), other.forms_of(cells[row][1])
         if _is_quoted_whole(*sorted(forms, key=len)):
             shortfalls[row] *= QUOTED_SHARE
     least = UNTELLING * np.logical_or(*pairs.both(lambda pool: pool.view(_traits).are_references))

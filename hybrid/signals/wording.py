@@ -5,20 +5,24 @@ from itertools import pairwise
 
 import numpy as np
 
-from quasiphrase.hybrid.core.batch import Row
+from quasiphrase.hybrid.core.batch import Pairs, Row
 from quasiphrase.hybrid.signals.signal import Signal, each_pair
 
 
-def wording(pair: Row) -> float:
+def wording(pairs: Pairs, suspect: int, source: int) -> float:
     """Return how much of the wording is shared: the mean overlap of words and of word pairs."""
-    if not pair.has_words:
+    ours, theirs = pairs.suspects.forms_of(suspect), pairs.sources.forms_of(source)
+    if not (ours and theirs):
         return 0.0
-    return (_dice(set(pair.suspect.forms), set(pair.source.forms)) + _shared_phrases(pair)) / 2
+    return (_dice(set(ours), set(theirs)) + _shared_phrases(ours, theirs)) / 2
 
 
-def _shared_phrases(pair: Row) -> float:
-    one, other = (set(pairwise(["", *side.forms, ""])) for side in (pair.suspect, pair.source))
-    return _dice(one, other)
+def _shared_phrases(ours: list[str], theirs: list[str]) -> float:
+    return _dice(*(set(pairwise(["", *forms, ""])) for forms in (ours, theirs)))
+
+
+def _phrases(pair: Row) -> float | None:
+    return _shared_phrases(pair.suspect.forms, pair.source.forms) if pair.same_language else None
 
 
 def _dice(one: set, other: Collection) -> float:
@@ -48,6 +52,6 @@ PHRASES = Signal(
     "Wording",
     "Shared phrases",
     "The overlap of pairs of adjacent words.",
-    each_pair(lambda pair: _shared_phrases(pair) if pair.same_language else None),
+    each_pair(_phrases),
     channels=("words",),
 )

@@ -1,0 +1,25 @@
+"""Spares a long suspect's hopeless sentences the costly signals, which are most of a search."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quasiphrase.hybrid.core.batch import Floats
+from quasiphrase.hybrid.core.pool import Places
+from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.scoring.scorer import Scorer
+
+LONG_SUSPECT = 2000
+"""Sentences."""
+HOPELESS = -2.5
+"""The log-odds of a sentence's best source by the cheap signals: a score of 8%."""
+
+
+def screens(scorer: Scorer, suspect: Text) -> bool:
+    """Whether a search does. What the user's signals or the larger models may add is unknown."""
+    is_known = scorer.can_screen and not (scorer.has_own or scorer.effort.large_models)
+    return len(suspect) > LONG_SUSPECT and is_known and len(scorer.cheap) < len(scorer.signals)
+
+
+def worth_measuring(queries: Places, logits: Floats) -> NDArray[np.bool_]:
+    """Tell it for each pair, given its query and its cheap log-odds. A query's are all alike."""
+    return np.isin(queries, queries[logits > HOPELESS])
