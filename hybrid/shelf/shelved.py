@@ -4,7 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from quasiphrase.data.document import Document
+from quasiphrase.data.storage.manifest import DamagedIndexError
 from quasiphrase.data.storage.shards import ShardReader
+from quasiphrase.errors import InputError
 
 _KEPT_SHARDS = 4
 
@@ -31,18 +33,22 @@ class ShelvedDocument(Document):
 def shelved(document: Document, reader: ShardReader, number: int) -> Document:
     """Return the *number*-th document of a shard without its text in memory."""
     values = vars(document).copy()
-    values["text"] = partial(_text, reader, number)
+    values["text"] = partial(_text, reader, number, hash(document.text))
     return ShelvedDocument(**values)
 
 
-def _text(reader: ShardReader, number: int) -> str:
-    return _texts(reader)[number]
+def _text(reader: ShardReader, number: int, mark: int) -> str:
+    try:
+        text = _texts(reader).get(number)
+    except DamagedIndexError:
+        text = None
+    if text is None or hash(text) != mark:
+        names = ", ".join(file.name for file in reader.shard.files[:3])
+        raise InputError(f"The index that holds {names} changed while in use. Search it again.")
+    text.fetch = partial(_text, reader, number, mark)
+    return text
 
 
 @lru_cache(_KEPT_SHARDS)
-def _texts(reader: ShardReader) -> dict[int, str]:
-    texts: dict[int, str] = {}
-    for row in reader.documents(["number", "text"]):
-        texts[row["number"]] = text = _Fetched(row["text"])
-        text.fetch = partial(_text, reader, row["number"])
-    return texts
+def _texts(reader: ShardReader) -> dict[int, _Fetched]:
+    return {row["number"]: _Fetched(row["text"]) for row in reader.documents(["number", "text"])}

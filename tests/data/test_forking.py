@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from quasiphrase.data import forking
-from quasiphrase.data.forking import in_parallel
+from quasiphrase.data.forking import in_parallel, meanwhile
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
@@ -50,3 +50,14 @@ def test_an_error_is_raised_here_and_leaves_no_process(bad):
     with pytest.raises(ZeroDivisionError):
         list(in_parallel(lambda item: bytes(abs(1 // (item - bad))), range(20)))
     assert set(psutil.Process().children()) <= set(before)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
+def test_chores_are_done_here_while_a_fork_works(monkeypatch):
+    monkeypatch.setattr(forking, "usable_cores", lambda: 2)
+    waiting, told = os.pipe()
+    worker = meanwhile(
+        lambda: os.read(waiting, 1) + str(os.getpid()).encode(), [lambda: os.write(told, b"-")]
+    )
+    assert worker.startswith(b"-") and int(worker[1:]) != os.getpid()
+    assert meanwhile(lambda: bytes(1 // 0), [print]) is None

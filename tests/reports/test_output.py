@@ -71,7 +71,7 @@ def test_a_full_disk_leaves_earlier_results_whole(tmp_path, monkeypatch):
     def fail(*arguments):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(output, "write_csv", fail)
+    monkeypatch.setattr(output, "write_rows", fail)
     with pytest.raises(InputError, match="No space"):
         OutputFolder(tmp_path).write(replace(sample_findings(), matches=(), passages=()))
     assert contents(tmp_path) == before

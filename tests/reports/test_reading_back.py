@@ -10,7 +10,13 @@ from sample_findings import sample_findings
 
 from quasiphrase.data.tables import ID, SENTENCE1, SENTENCE2
 from quasiphrase.data.tables.table import parse_table
-from quasiphrase.reports.spreadsheet import score_header, score_line, write_csv
+from quasiphrase.reports.spreadsheet import (
+    match_header,
+    match_row,
+    score_header,
+    score_line,
+    write_rows,
+)
 from quasiphrase.reports.study.table import csv_text
 
 MATCH = sample_findings().matches[0]
@@ -45,7 +51,8 @@ def test_every_table_reads_back_whole(rows):
     assert_reads_back(csv_text(names, rows), ",", names, rows)
     for separator in ",;":
         file = io.StringIO(newline="")
-        write_csv(file, [pair(*row[:2]) for row in rows], [], separator == ";")
+        matches = [match_row(pair(*row[:2]), []) for row in rows]
+        write_rows(file, [match_header([]), *matches], separator == ";")
         text = file.getvalue().replace("\r\n", "\n")
         assert_reads_back(text, separator, ["suspect_text", "source_text"], [r[:2] for r in rows])
 

@@ -1,12 +1,14 @@
 """`find` on an index."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from shelves import GEESE, KING, MILL, write
 
 import quasiphrase
+from quasiphrase.errors import InputError
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
 from quasiphrase.hybrid.shelf.loading import load_shelves
 
@@ -65,3 +67,19 @@ def test_an_index_of_the_first_format_can_be_added_to_and_narrowed(find, analyse
     assert [document.text for document in whole.documents] == [KING, GEESE]
     for sentence, analysis in zip(whole.sentences, analyses, strict=True):
         assert sentence in load_shelves([Path("shelf")], [analysis], analyser, most=1)[0].sentences
+
+
+def test_a_narrowed_shelf_reads_its_texts_only_when_asked(find, analyser):
+    books = [write(Path(name), text) for name, text in (("mill.txt", MILL), ("geese.txt", GEESE))]
+    update_index(Path("shelf"), Request(books), analyser)
+    query = load_shelves([Path("shelf")], [], analyser)[1][0]
+    read, unread = (load_shelves([Path("shelf")], [query], analyser, most=1)[0] for _ in range(2))
+    copies = [replace(document, title="Renamed") for document in read.documents]
+    assert sorted(document.text for document in copies) == sorted([MILL, GEESE])
+    assert not {MILL, GEESE} & {value for one in copies for value in vars(one).values()}
+
+    shutil.rmtree("shelf")
+    write(Path("mill.txt"), KING)
+    update_index(Path("shelf"), Request(books), analyser)
+    with pytest.raises(InputError, match="changed while in use"):
+        assert [document.text for document in unread.documents]

@@ -1,0 +1,109 @@
+"""What a search leaves undone must not change what it finds."""
+
+import math
+
+import pytest
+from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING, write_texts
+
+import quasiphrase as qp
+from quasiphrase.data import forking
+from quasiphrase.hybrid.changes.account import doubts
+from quasiphrase.hybrid.core.pool import Pool
+from quasiphrase.hybrid.core.rarity import Rarity
+from quasiphrase.hybrid.links.linker import Linker
+from quasiphrase.hybrid.search import screening
+from quasiphrase.hybrid.shelf import inputs
+from quasiphrase.parsers.lexicon.lexicon import Lexicon
+
+SUSPECT, SOURCE = (*FLOOD_RETOLD, *CHESS), (*FLOOD, *GARDENING)
+
+
+@pytest.fixture
+def linked(monkeypatch):
+    """The pairs whose words are linked, which only the costly signals need."""
+    pairs, link = [], Linker.link
+
+    def counted(self, one, other):
+        pairs.append((one.text, other.text))
+        return link(self, one, other)
+
+    monkeypatch.setattr(Linker, "link", counted)
+    monkeypatch.setattr(forking, "usable_cores", lambda: 1)
+    return pairs
+
+
+def records(findings):
+    return [match.to_dict() for match in findings.matches]
+
+
+def test_a_pool_weighs_its_sentences_as_their_profiles_do(analyse):
+    analyses = [analyse(text) for text in ("…", *FLOOD, "Of the.", "Zoë’s CAFÉ!")]
+    pool = Pool(analyses, Rarity(analyses), Lexicon())
+    for number in range(len(pool)):
+        own, keys = pool.profile(number), pool.keys[1][number]
+        assert (pool.keys[0][keys] - pool.tokens.starts[number]).tolist() == own.keys
+        assert pool.weights[keys].tolist() == own.weights.tolist()
+        assert pool.key_vectors[0][keys].tolist() == own.key_vectors[0].tolist()
+        assert pool.forms_of(number) == own.forms
+
+
+def test_after_an_edit_only_new_pairs_are_measured_and_the_result_is_the_same(search, linked):
+    added = "The sexton rang the bell until the water reached his knees."
+    search(SUSPECT, SOURCE)
+    linked.clear()
+    edited = search((*SUSPECT, added), SOURCE)
+    again = len(linked)
+    assert added in {suspect for suspect, _ in linked}
+    linked.clear()
+    assert records(search((*SUSPECT, added), SOURCE, matcher=qp.Matcher(cache=False))) == records(
+        edited
+    )
+    assert again < len(linked) / 2
+
+
+def test_a_long_suspect_loses_no_match_by_screening(search, linked, monkeypatch, tmp_path):
+    in_full = search(SUSPECT, SOURCE, matcher=qp.Matcher(cache=False))
+    every = len(linked)
+    assert not any(match.screened_out for match in in_full.matches)
+    linked.clear()
+    monkeypatch.setattr(screening, "LONG_SUSPECT", 5)
+    found = search(SUSPECT, SOURCE, matcher=qp.Matcher(cache=False), output=tmp_path / "out")
+    assert len(linked) < every / 2
+    assert [(m.source.text, m.links) for m in found.matches[:4]] == [
+        (m.source.text, m.links) for m in in_full.matches[:4]
+    ]
+    assert found.sources[0].related and len(found.matches) == len(in_full.matches)
+    spared = [match for match in found.matches if match.screened_out]
+    assert {match.suspect.text for match in spared} <= set(CHESS)
+    for match in spared:
+        assert match.score < 0.08 and match.signals["smatch"] is None and not match.links
+        assert math.isfinite(match.signals["cosine"]) and "first estimate" in doubts(match)[-1]
+    assert sum(match.screened_out for match in qp.load(tmp_path / "out").matches) == len(spared) > 0
+
+
+def test_a_users_signal_is_measured_on_every_finalist(search, monkeypatch):
+    monkeypatch.setattr(screening, "LONG_SUSPECT", 5)
+    matcher = qp.Matcher(extra=[qp.signal(lambda pair: 1.0, name="always")])
+    assert {m.signals["always"] for m in search(SUSPECT, SOURCE, matcher=matcher).matches} == {1.0}
+
+
+def test_a_second_edition_does_not_measure_the_other_works_again(search, linked):
+    story = (*FLOOD, *GARDENING[:4])
+    edition = [text.replace("the ", "that ") for text in story]
+    suspect = (*FLOOD_RETOLD, "Rooks are strongest on open files.")
+    found = search(suspect, story, edition, CHESS, matcher=qp.Matcher(cache=False))
+    assert [len(verdict.editions) for verdict in found.sources] == [1, 1, 0]
+    assert [verdict.related for verdict in found.sources] == [True, True, False]
+    with_chess = [pair for pair in linked if pair[1] in CHESS]
+    assert len(with_chess) < 1.3 * len(set(with_chess))
+
+
+def test_books_that_are_read_on_another_core_are_read_alike(monkeypatch, tmp_path):
+    monkeypatch.setattr(inputs, "_BOOK_BYTES", 1)
+    monkeypatch.setattr(forking, "usable_cores", lambda: 2)
+    suspect, source, empty = map(str, write_texts(tmp_path, a=SUSPECT, b=SOURCE, c=()))
+    options = [inputs.ReadOptions()] * 2
+    books = inputs.Inputs([suspect], [source], (), *options)
+    assert books.read([print]) == books.read()
+    with pytest.raises(qp.QuasiphraseError, match=r"c\.txt"):
+        inputs.Inputs([suspect], [empty], (), *options).read([print])
