@@ -7,7 +7,7 @@ from quasiphrase.errors import ConfigError
 
 _FEWEST_CUTS, _CUTS_EACH = 150, 3
 _MOST_AFFORDED = 3000
-"""A suspect of so many sentences gets the fewest candidates and finalists, whatever its sources."""
+"""A suspect of so many sentences gets the fewest candidates, however large its sources."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,6 @@ class Effort:
         fewest, most = self.candidates
         affordable = fewest * min((queries + sources) // 2, _MOST_AFFORDED) // queries
         return min(most, max(fewest, affordable))
-
-    def finalists(self, keep: int, queries: int) -> int:
-        """Return how many of a query's candidates get every signal, for *keep* to be chosen."""
-        return keep + 1 + (keep // 2 if queries < _MOST_AFFORDED else 0)
 
     def cuts(self, queries: int) -> int:
         """Return how many other extents are analysed and scored."""

@@ -17,6 +17,7 @@ from quasiphrase.hybrid.search import screening
 from quasiphrase.hybrid.search.recall import Found, with_evidence
 from quasiphrase.hybrid.search.shortlist import Barred, Shortlist, cells_of
 
+SPARE_FINALISTS = 0.5
 MOST_GAIN = 0.5
 """What the costly signals add to a chance pair's log-odds is less 99 times in a hundred."""
 REREAD_IN_ENGLISH = 30
@@ -86,7 +87,8 @@ def finalists(
     only: slice | None = None,
 ) -> Iterator[tuple[Places, Batch]]:
     """Yield cells with their cheap signals, narrowed by the ranker if it weighs any of those."""
-    count = max(scorer.effort.finalists(keep, len(shortlist.suspect)), depth)
+    spare = 0 if screening.is_long_text(shortlist.suspect) else int(SPARE_FINALISTS * keep)
+    count = max(keep + spare + 1, depth)
     for block, candidates in shortlist.candidates(scorer.signals, barred, count, only):
         cells = cells_of(block, candidates)
         batch = shortlist.measure(cells, scorer.cheap)

@@ -10,14 +10,20 @@ from quasiphrase.hybrid.scoring.scorer import Scorer
 
 LONG_SUSPECT = 2000
 """Sentences."""
+_FEWEST_A_DOCUMENT = 10
 HOPELESS = -2.5
 """The log-odds of a sentence's best source by the cheap signals: a score of 8%."""
+
+
+def is_long_text(suspect: Text) -> bool:
+    """Whether it is a long book. In a file of records, each is a question that needs its answer."""
+    return len(suspect) > max(LONG_SUSPECT, _FEWEST_A_DOCUMENT * len(suspect.corpus.documents))
 
 
 def screens(scorer: Scorer, suspect: Text) -> bool:
     """Whether a search does. What the user's signals or the larger models may add is unknown."""
     is_known = scorer.can_screen and not (scorer.has_own or scorer.effort.large_models)
-    return len(suspect) > LONG_SUSPECT and is_known and len(scorer.cheap) < len(scorer.signals)
+    return is_long_text(suspect) and is_known and len(scorer.cheap) < len(scorer.signals)
 
 
 def worth_measuring(queries: Places, logits: Floats) -> NDArray[np.bool_]:

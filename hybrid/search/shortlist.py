@@ -23,6 +23,7 @@ from quasiphrase.hybrid.search.channels import (
     channels_for,
 )
 from quasiphrase.hybrid.search.loops import Floats, highest
+from quasiphrase.hybrid.search.screening import is_long_text
 from quasiphrase.hybrid.search.spaces import ClauseSpace, with_sources
 
 Barred = Callable[[int], Collection[int]]
@@ -51,7 +52,7 @@ class Shortlist:
     def fingerprint(self) -> str:
         """Stands for all that it is made of. An index may hold analyses by older models."""
         analyses = ([one.digest for one in text.analyses] for text in (self.suspect, self.source))
-        return fingerprint(self.scorer.fingerprint, *analyses)
+        return fingerprint(self.scorer.fingerprint, is_long_text(self.suspect), *analyses)
 
     @cached_property
     def queries(self) -> Pool:

@@ -52,9 +52,7 @@ def test_an_error_is_raised_here_and_leaves_no_process(bad):
     assert set(psutil.Process().children()) <= set(before)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
-def test_chores_are_done_here_while_a_fork_works(monkeypatch):
-    monkeypatch.setattr(forking, "usable_cores", lambda: 2)
+def test_chores_are_done_here_while_a_fork_works():
     waiting, told = os.pipe()
     worker = meanwhile(
         lambda: os.read(waiting, 1) + str(os.getpid()).encode(), [lambda: os.write(told, b"-")]

@@ -78,7 +78,17 @@ def test_a_long_suspect_loses_no_match_by_screening(search, linked, monkeypatch,
     for match in spared:
         assert match.score < 0.08 and match.signals["smatch"] is None and not match.links
         assert math.isfinite(match.signals["cosine"]) and "first estimate" in doubts(match)[-1]
-    assert sum(match.screened_out for match in qp.load(tmp_path / "out").matches) == len(spared) > 0
+    assert (
+        sum(match.screened_out for match in qp.Findings.load(tmp_path / "out").matches)
+        == len(spared)
+        > 0
+    )
+
+
+def test_records_are_never_screened(shared_models, monkeypatch):
+    monkeypatch.setattr(screening, "LONG_SUSPECT", 5)
+    found = qp.find(dict(zip("abcdefghijklmn", SUSPECT, strict=True)), " ".join(SOURCE))
+    assert found.matches and not any(match.screened_out for match in found.matches)
 
 
 def test_a_users_signal_is_measured_on_every_finalist(search, monkeypatch):
