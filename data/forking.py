@@ -13,6 +13,7 @@ from typing import IO, TypeVar
 from threadpoolctl import threadpool_limits
 
 from quasiphrase.cores import usable_cores
+from quasiphrase.data.memory import give_back
 
 Item = TypeVar("Item")
 
@@ -42,6 +43,7 @@ def in_parallel(
         return
     with ExitStack() as stack:
         stack.enter_context(threadpool_limits(1))
+        give_back()  # Free pages would be copied for each fork that came to use them.
         files = [stack.enter_context(TemporaryFile()) for _ in range(count)]
         forks = [_Fork(work, rest[n::count], files[n]) for n in range(1, count)]
         for fork in forks:

@@ -10,8 +10,8 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
 def keep_for_reuse() -> None:
     """Reuse the memory of large arrays, which otherwise costs a page fault for every page."""
     if library := _glibc():
-        library.mallopt(_MMAP_THRESHOLD, 32 << 20)
-        library.mallopt(_TRIM_THRESHOLD, 64 << 20)
+        library.mallopt(_MMAP_THRESHOLD, 16 << 20)
+        library.mallopt(_TRIM_THRESHOLD, 32 << 20)
 
 
 def give_back() -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from quasiphrase import __version__
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Corpus, Sentence
+from quasiphrase.data.memory import give_back
 from quasiphrase.data.progress import Advance, progress, warn
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.data.storage.codec import collector_paused
@@ -30,7 +31,7 @@ from quasiphrase.hybrid.search.repeats import Repeats
 from quasiphrase.hybrid.search.warming import compiling
 from quasiphrase.hybrid.shelf.copies import own_copies
 from quasiphrase.hybrid.shelf.editions import editions
-from quasiphrase.hybrid.shelf.inputs import Inputs
+from quasiphrase.hybrid.shelf.inputs import UNLOAD_FROM, Inputs
 from quasiphrase.parsers.analysis.analyser import Analyser
 
 MOST_DRAWN = 100
@@ -78,6 +79,9 @@ class Pipeline:
                 found.revise(
                     self._with_graphs, threshold, LEADS if threshold is None else MOST_DRAWN
                 )
+            if len(suspect) + len(source) > UNLOAD_FROM:
+                self.analyser.models.unload()
+                give_back()
             # Most runners-up are strangers to their sentence, and have no changes to tell.
             kin = {c: m for c, m in found.matches.items() if m.rank == 1 or m.logit > LOWEST_LEVEL}
             kin = {cell: match for cell, match in kin.items() if not match.screened_out}

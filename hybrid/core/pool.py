@@ -16,8 +16,8 @@ from quasiphrase.text import fold
 Places = NDArray[np.int64]
 View = TypeVar("View")
 
-KEPT_PROFILES = 700
-"""How many sentences keep their graphs and words ready for the next pair, at about 80 kB each."""
+KEPT_PROFILES = 500
+"""How many sentences keep their graphs and words ready for the next pair, at about 100 kB each."""
 _SENTENCES_AT_ONCE = 2048
 
 

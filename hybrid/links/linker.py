@@ -12,7 +12,7 @@ from quasiphrase.hybrid.links.model import LinkModel
 from quasiphrase.hybrid.links.words import Glossary
 from quasiphrase.parsers.lexicon.lexicon import Lexicon, Relation
 
-_KEPT_RELATIONS = 100_000
+_KEPT_RELATIONS = 50_000
 
 
 class Linker:

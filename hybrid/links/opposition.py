@@ -57,7 +57,7 @@ _DIRECTIONS = (
     ("first early eldest premier tôt primeiro cedo", "last late final dernier tard último tarde"),
 )
 _MIN_STEM = 4
-_KEPT_WORDS = 50_000
+_KEPT_WORDS = 10_000
 
 
 class Poles(NamedTuple):

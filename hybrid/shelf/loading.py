@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Analysis
@@ -99,6 +100,7 @@ def _load(
             sentences, analyses = read_rows(reader, wanted, names, analyser, advance)
             shelf.sentences += sentences
             shelf.analyses += analyses
+    pa.default_memory_pool().release_unused()
     return shelf
 
 
