@@ -1,12 +1,15 @@
 """Spreads pure work over this machine's cores, by forking a process that has its data ready."""
 
+import mmap
 import os
 import signal
+import struct
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, TypeVar
 
@@ -20,7 +23,8 @@ Item = TypeVar("Item")
 MOST_PROCESSES = 6
 """Each comes to own a few hundred megabytes of what it shares at first."""
 _FEWEST_EACH = 2
-_SIZE_BYTES = 8
+_HEAD = struct.Struct("QQ")
+"""A result's number and size."""
 
 
 def in_parallel(
@@ -45,20 +49,28 @@ def in_parallel(
         stack.enter_context(threadpool_limits(1))
         give_back()  # Free pages would be copied for each fork that came to use them.
         files = [stack.enter_context(TemporaryFile()) for _ in range(count)]
-        forks = [_Fork(work, rest[n::count], files[n]) for n in range(1, count)]
+        # Each takes the next free item. Two that take one at once only do it twice.
+        taken = stack.enter_context(mmap.mmap(-1, len(rest)))
+        taken[:count] = b"\1" * count
+
+        def share(process: int) -> Iterator[tuple[int, bytes]]:
+            for number, item in enumerate(rest):
+                if number == process or not taken[number]:
+                    taken[number] = 1
+                    yield number, work(item)
+                if not process:
+                    done(item)
+
+        forks = [_Fork(share(process), files[process]) for process in range(1, count)]
         for fork in forks:
             stack.callback(fork.end)
-        for first in range(0, len(rest), count):
-            _append(files[0], work(rest[first]))
-            for item in rest[first : first + count]:
-                done(item)
+        for result in share(0):
+            _append(files[0], *result)
         for fork in forks:
             fork.wait()
-        for file in files:
-            file.seek(0)
+        readers = {number: read for file in files for number, read in _written(file)}
         for number, item in enumerate(rest):
-            result = _next(files[number % count])
-            yield work(item) if result is None else result
+            yield readers[number]() if number in readers else work(item)
 
 
 def meanwhile(work: Callable[[], bytes], chores: Sequence[Callable[[], object]]) -> bytes | None:
@@ -69,7 +81,7 @@ def meanwhile(work: Callable[[], bytes], chores: Sequence[Callable[[], object]])
     if not (chores and usable_cores() > 1 and _may_fork()):
         return None
     with TemporaryFile() as file:
-        fork = _Fork(lambda _: work(), [None], file)
+        fork = _Fork(((0, work()) for _ in range(1)), file)
         try:
             for chore in chores:
                 if fork.is_running():
@@ -77,8 +89,7 @@ def meanwhile(work: Callable[[], bytes], chores: Sequence[Callable[[], object]])
             fork.wait()
         finally:
             fork.end()
-        file.seek(0)
-        return _next(file)
+        return next((read() for _, read in _written(file)), None)
 
 
 def _may_fork() -> bool:
@@ -87,16 +98,18 @@ def _may_fork() -> bool:
 
 
 class _Fork:
-    def __init__(self, work: Callable[[Item], bytes], items: Sequence[Item], file: IO[bytes]):
+    def __init__(self, results: Iterator[tuple[int, bytes]], file: IO[bytes]) -> None:
+        """The *results*, each with its number, are worked out in the fork."""
         self._id, parent = 0, os.getpid()
         # The other threads draw progress or wait for work, and hold nothing that the fork needs.
         with suppress(OSError), warnings.catch_warnings(action="ignore"):
             self._id = os.fork()
         if os.getpid() != parent:
             try:
-                for item in items:
-                    if os.getppid() == parent:
-                        _append(file, work(item))
+                for result in results:
+                    _append(file, *result)
+                    if os.getppid() != parent:
+                        break
             finally:
                 os._exit(0)
 
@@ -120,13 +133,21 @@ class _Fork:
         self.wait()
 
 
-def _append(file: IO[bytes], result: bytes) -> None:
-    file.write(len(result).to_bytes(_SIZE_BYTES) + result)
+def _append(file: IO[bytes], number: int, result: bytes) -> None:
+    file.write(_HEAD.pack(number, len(result)) + result)
     file.flush()
 
 
-def _next(file: IO[bytes]) -> bytes | None:
-    """Return None for a result that was not written whole."""
-    head = file.read(_SIZE_BYTES)
-    result = file.read(size := int.from_bytes(head))
-    return result if len(head) == _SIZE_BYTES and len(result) == size else None
+def _written(file: IO[bytes]) -> Iterator[tuple[int, Callable[[], bytes]]]:
+    """Yield the number of each result that was written whole, and what reads it."""
+
+    def read(start: int, size: int) -> bytes:
+        file.seek(start)
+        return file.read(size)
+
+    start, end = 0, file.seek(0, os.SEEK_END)
+    while start + _HEAD.size <= end:
+        number, size = _HEAD.unpack(read(start, _HEAD.size))
+        start += _HEAD.size + size
+        if start <= end:
+            yield number, partial(read, start - size, size)

@@ -12,8 +12,8 @@ LEAST_WEIGHT = 0.1
 FREE_USES = 2
 """Uses that do not count against a word: a borrowing itself puts it in both texts."""
 SMOOTHING_WORDS = 5000
-STEP = 0.1
-"""Weights from the texts move by this much, so that an edit leaves most pairs as they were."""
+USES_STEP, TOTAL_STEP = 0.1, 0.04
+"""Counts move by such powers of ten, so that an edit leaves most words' weights as they were."""
 
 
 class Rarity:
@@ -43,11 +43,14 @@ class Rarity:
         table = self._tables[language]
         in_general = max(table.get(text.lower().strip("'-"), 0.0), table.get(lemma, 0.0))
         uses = self._uses[language][lemma] - FREE_USES
-        here = uses / (self._totals.get(language, 0) + SMOOTHING_WORDS)
-        if here > 0:
-            here = 10 ** ((math.floor(math.log10(here) / STEP) + 0.5) * STEP)
+        total = self._totals.get(language, 0) + SMOOTHING_WORDS
+        here = _stepped(uses, USES_STEP) / _stepped(total, TOTAL_STEP) if uses > 0 else 0.0
         frequency = max(in_general, here, 10 ** (RAREST_ZIPF - 9))
         return max(LEAST_WEIGHT, COMMONEST_ZIPF - 9 - math.log10(frequency))
+
+
+def _stepped(count: int, step: float) -> float:
+    return 10 ** (round(math.log10(count) / step) * step)
 
 
 def _frequencies(language: str) -> Mapping[str, float]:
