@@ -111,7 +111,9 @@ def rank(
         ranking.add(search(shortlist, keep, DEPTH, barred, advance, cache, floors))
     ranking.add(score_cells(shortlist, list(ranking.crowded_out()), cache))
     support = ranking.support()
-    ranking.add(score_cells(shortlist, sorted(set(ranking.proposals(support))), cache))
+    proposed = sorted(set(ranking.proposals(support)))
+    floors = [ranking.floor_of(cell, support[cell[0]], keep) for cell in proposed]
+    ranking.add(score_cells(shortlist, proposed, cache, floors))
     ranking.add(score_cells(shortlist, list(ranking.revived(support)), cache))
     del shortlist  # Its channels are most of the memory in use.
     give_back()
@@ -285,6 +287,16 @@ class Ranking:
             is_new = group not in self._logits[query] and group not in self._repeats.barred(query)
             if is_new and self._setting(query, place) is not None:
                 yield query, group
+
+    def floor_of(self, cell: Cell, support: Mapping[int, float], count: int) -> float:
+        """Return what a pair that only its surroundings propose needs, to be among the first."""
+        query, group = cell
+        places, logits = self._repeats.places(query, group), sorted(self._logits[query].values())
+        if not self._surroundings or len(logits) < count or any(p in support for p in places):
+            return -math.inf
+        lead = self._surroundings.lead
+        gain = lead(self._setting(query, places[0])) - lead(0.0)
+        return logits[-count] - self.background.step * gain
 
     def _row(self, query: int, support: Mapping[int, float]) -> list[Candidate]:
         row = []

@@ -50,12 +50,17 @@ def search(
 
 
 def score_cells(
-    shortlist: Shortlist, cells: Sequence[Cell], cache: Cache | None = None
+    shortlist: Shortlist,
+    cells: Sequence[Cell],
+    cache: Cache | None = None,
+    floors: Sequence[float] = (),
 ) -> dict[Cell, Pair]:
-    """Score the given pairs as `search` would."""
-    firsts = range(0, len(cells), _CELLS_AN_ERRAND)
-    work = [Errand(cells[first : first + _CELLS_AN_ERRAND]) for first in firsts]
-    return _answer(shortlist, work, ("cells", cells), cache, lambda _: None) if cells else {}
+    """Score the given pairs as `search` would, but for any with no hope of reaching its floor."""
+    parts = (slice(n, n + _CELLS_AN_ERRAND) for n in range(0, len(cells), _CELLS_AN_ERRAND))
+    work = [Errand(cells[part], floors=floors[part]) for part in parts]
+    return (
+        _answer(shortlist, work, ("cells", cells, floors), cache, lambda _: None) if cells else {}
+    )
 
 
 def _answer(

@@ -36,6 +36,7 @@ class Errand(NamedTuple):
     keep: int = 0
     depth: int = 0
     floors: Sequence[float] = ()
+    """For each cell or query, the log-odds below which a pair is not wanted."""
 
     @property
     def queries(self) -> set[int]:
@@ -105,9 +106,8 @@ def _searched(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], F
     reread = max(keep, REREAD_IN_ENGLISH) if is_wide else keep
     listed = max(reread, depth)
     [(cells, cheap)] = finalists(shortlist, scorer, keep, listed, lambda q: bars[q - first], only)
-    if floors and scorer.can_screen:
-        hopeful = scorer.ranker.logits(cheap) + MOST_GAIN > np.array(floors)[cells[:, 0] - first]
-        cells, cheap = cells[hopeful], cheap.take(hopeful)
+    if floors:
+        cells, cheap = _hopeful(scorer, cells, cheap, np.array(floors)[cells[:, 0] - first])
     if not len(cells):
         return {}, []
     wanted = np.ones(len(cells), bool)
@@ -126,9 +126,21 @@ def _searched(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], F
 
 def _scored(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], Found]:
     cells, scorer = np.array(errand.cells, dtype=np.int64), shortlist.scorer
-    cheap, wanted = shortlist.measure(cells, scorer.cheap), np.ones(len(cells), bool)
-    batch, evidence, learnt = with_evidence(shortlist, cells, cheap, wanted)
+    cheap = shortlist.measure(cells, scorer.cheap)
+    if errand.floors:
+        cells, cheap = _hopeful(scorer, cells, cheap, np.array(errand.floors))
+    if not len(cells):
+        return {}, []
+    batch, evidence, learnt = with_evidence(shortlist, cells, cheap, np.ones(len(cells), bool))
     return _reread(scorer, _pairs(shortlist, cells, batch, evidence, np.arange(len(cells)))), learnt
+
+
+def _hopeful(scorer: Scorer, cells: Places, cheap: Batch, floors: Floats) -> tuple[Places, Batch]:
+    """Keep the cells that the costly signals might bring up to their floors."""
+    if not screening.can_foresee(scorer):
+        return cells, cheap
+    hopeful = scorer.ranker.logits(cheap) + MOST_GAIN > floors
+    return cells[hopeful], cheap.take(hopeful)
 
 
 def _best(cells: Places, logits: Floats, count: int) -> list[Places]:

@@ -20,10 +20,14 @@ def is_long_text(suspect: Text) -> bool:
     return len(suspect) > max(LONG_SUSPECT, _FEWEST_A_DOCUMENT * len(suspect.corpus.documents))
 
 
+def can_foresee(scorer: Scorer) -> bool:
+    """Whether the cheap signals foretell a score. Nothing foretells the user's or larger models."""
+    return scorer.can_screen and not (scorer.has_own or scorer.effort.large_models)
+
+
 def screens(scorer: Scorer, suspect: Text) -> bool:
-    """Whether a search does. What the user's signals or the larger models may add is unknown."""
-    is_known = scorer.can_screen and not (scorer.has_own or scorer.effort.large_models)
-    return is_long_text(suspect) and is_known and len(scorer.cheap) < len(scorer.signals)
+    """Whether a search does."""
+    return is_long_text(suspect) and can_foresee(scorer) and len(scorer.cheap) < len(scorer.signals)
 
 
 def worth_measuring(queries: Places, logits: Floats) -> NDArray[np.bool_]:
