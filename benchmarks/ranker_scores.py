@@ -84,10 +84,8 @@ def search_row(
     texts, queries = Material(recipe.analyser, *sides, whole=True), range(len(gold.queries))
     shortlist = texts.shortlist(recipe.scorer)
     pairs = np.vstack([own for own, _ in finalists(shortlist, scorers[RANKER], TOP)])
-    lists, table = (
-        [pairs[pairs[:, 0] == query, 1] for query in queries],
-        recipe.measure(texts, pairs),
-    )
+    lists = [pairs[pairs[:, 0] == query, 1] for query in queries]
+    table = recipe.measure(texts, pairs)
     rankings = {}
     for key, vector in BASELINES.items():
         ours, theirs = (np.float32([vector(one) for one in side.analyses]) for side in sides)

@@ -83,8 +83,11 @@ class Pipeline:
                 self.analyser.models.unload()
                 give_back()
             # Most runners-up are strangers to their sentence, and have no changes to tell.
-            kin = {c: m for c, m in found.matches.items() if m.rank == 1 or m.logit > LOWEST_LEVEL}
-            kin = {cell: match for cell, match in kin.items() if not match.screened_out}
+            kin = {
+                cell: match
+                for cell, match in found.matches.items()
+                if (match.rank == 1 or match.logit > LOWEST_LEVEL) and not match.screened_out
+            }
             told = self.scorer.reader.explain(list(kin.values()), (suspect, source))
             found.matches |= zip(kin, told, strict=True)
             matches, passages = tuple(found.matches.values()), tuple(found.passages())

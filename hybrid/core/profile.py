@@ -218,6 +218,11 @@ def spelled_out(forms: Iterable[str]) -> str:
     return f" {' '.join(forms)} ".ljust(GRAM_LENGTH)
 
 
+def text_hash(text: str) -> int:
+    """Return 32 bits that stand for a word, the same in every process."""
+    return zlib.crc32(text.encode(errors="replace"))
+
+
 def gram_hashes(text: str) -> NDArray[np.uint32]:
     """Return a hash of the 4-gram that begins at each character."""
     letters = np.frombuffer(text.encode("utf-32-le", "replace"), dtype=np.uint32)

@@ -92,10 +92,9 @@ class Recutter:
         weighed = [cell for cell, match in matches.items() if match.rank <= _TRIED_EACH]
         weighed, hopes = sorted(weighed[: _WEIGHED_A_CUT * count]), list[tuple[float, Cut]]()
         least = _HOPED_IN_A_BOOK if len(self.suspect) > _BOOK_SENTENCES else LOWEST_LEVEL
+        # In order, since a large index reads each text when it is needed.
         for place in sorted({source for _, source in weighed}):
-            theirs.windows(
-                place
-            )  # In order, since a large index reads each text when it is needed.
+            theirs.windows(place)
         for query, cells in groupby(weighed, lambda cell: cell[0]):
             own = ours.of(query)
             for cell in cells:

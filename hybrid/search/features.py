@@ -1,6 +1,5 @@
 """The sparse forms of a pool's sentences: a row a sentence, and a column a hashed feature."""
 
-import zlib
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from quasiphrase.hybrid.core.pool import Places, Pool, Runs
-from quasiphrase.hybrid.core.profile import GRAM_LENGTH, gram_hashes, spelled_out
+from quasiphrase.hybrid.core.profile import GRAM_LENGTH, gram_hashes, spelled_out, text_hash
 from quasiphrase.parsers.amr.labels import stem
 from quasiphrase.parsers.lexicon.lexicon import Entry
 
@@ -28,8 +27,9 @@ Hashes = NDArray[np.uint32]
 def words(pool: Pool) -> Counts:
     """Return the lemmas, and each two in a row."""
     (_, key_runs), (every, runs), (entries, of_keys) = pool.keys, pool.words, _entries(pool)
-    singles = np.array([_hash(entry.lemma) for entry in entries], np.uint32)[of_keys]
-    lemmas, owners = pool.each_token(lambda one, _: _hash(one.lemma), np.uint32)[every], runs.owners
+    singles = np.array([text_hash(entry.lemma) for entry in entries], np.uint32)[of_keys]
+    lemmas = pool.each_token(lambda one, _: text_hash(one.lemma), np.uint32)[every]
+    owners = runs.owners
     joined = owners[1:] == owners[:-1]
     doubles = _counts(pool, owners[1:][joined], _paired(lemmas[:-1], lemmas[1:])[joined])
     return _counts(pool, key_runs.owners, singles) + np.float32(PHRASE_WEIGHT) * doubles
@@ -61,11 +61,11 @@ def concepts(pool: Pool) -> Counts:
 
 def fragments(pool: Pool) -> Counts:
     """Return the AMR graph's concepts and constants, and each two that an edge joins."""
-    named = cache(lambda concept: _hash(stem(concept)))
+    named = cache(lambda concept: text_hash(stem(concept)))
     singles, ends, sizes, edges = list[int](), list[int](), [], []
     for graph in (analysis.parse.graph for analysis in pool.analyses):
         names = [named(concept) for concept in graph.concepts] if graph else []
-        constants = [_hash(value.lower()) for *_, value in graph.attributes] if graph else []
+        constants = [text_hash(value.lower()) for *_, value in graph.attributes] if graph else []
         singles += names + constants
         ends += [names[end] for a, _, b in graph.edges for end in (a, b)] if graph else []
         sizes.append(len(names) + len(constants))
@@ -103,10 +103,6 @@ def _counts(sentences: Sequence[Any] | Pool, owners: Places, hashes: Hashes) -> 
 def _rows(values: NDArray[np.float32], columns: NDArray[Any], runs: Runs, width: int) -> Counts:
     parts = values, columns.astype(np.int32), runs.starts.astype(np.int32)
     return sparse.csr_array(parts, shape=(len(runs.sizes), width))
-
-
-def _hash(text: str) -> int:
-    return zlib.crc32(text.encode(errors="replace"))
 
 
 def _paired(one: Hashes, other: Hashes) -> Hashes:

@@ -1,6 +1,5 @@
 """Rare words that stand close together in both sentences, whatever surrounds them."""
 
-import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from quasiphrase.graphs.compiled import Floats, Ints, compiled, inner
 from quasiphrase.hybrid.core.batch import Batch
 from quasiphrase.hybrid.core.pool import Pool
+from quasiphrase.hybrid.core.profile import text_hash
 from quasiphrase.hybrid.signals.signal import Signal
 from quasiphrase.text import fold
 
@@ -34,7 +34,7 @@ class _Stems(NamedTuple):
 def _stems(pool: Pool) -> _Stems:
     """A shared name is no phrase, and a long list of one word would take quadratic time."""
     words, runs = pool.words
-    stems = pool.each_token(lambda one, _: _number(fold(one.text)[:STEM_LETTERS]), np.int64)[words]
+    stems = pool.each_token(lambda t, _: text_hash(fold(t.text)[:STEM_LETTERS]), np.int64)[words]
     are_names = pool.each_token(lambda token, _: token.pos == "PROPN", bool)[words]
     weights = pool.token_weights[words].astype(np.float64) - COMMON_WEIGHT
     telling = np.flatnonzero((weights > 0) & ~are_names)
@@ -46,10 +46,6 @@ def _stems(pool: Pool) -> _Stems:
     return _Stems(
         runs.of(kept).starts, stems[kept], kept, weights[kept], are_first.astype(np.int64)
     )
-
-
-def _number(stem: str) -> int:
-    return zlib.crc32(stem.encode(errors="replace"))
 
 
 def _echoes(batch: Batch) -> Floats:
