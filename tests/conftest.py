@@ -17,6 +17,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_make_parametrize_id(val, argname):
+    # Packed bytes hold the time of packing, and every worker must collect the same names.
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def models():
     from quasiphrase.parsers.analysis.models import Models
