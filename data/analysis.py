@@ -108,7 +108,7 @@ def unit_rows(vectors: NDArray[np.int8]) -> NDArray[np.float32]:
     return units
 
 
-def inverse_lengths(vectors: NDArray[np.int8]) -> NDArray[np.float32]:
-    """Return what brings each stored vector to unit length."""
-    values = vectors.astype(np.float32)
-    return 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", values, values)), 1)
+def inverse_lengths(vectors: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.float32]:
+    """Return what brings each vector to unit length. One of zeros stays so."""
+    values = vectors.astype(np.float32, copy=False)
+    return 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", values, values)), 1e-9)

@@ -26,7 +26,12 @@ def inner(function: _Function) -> _Function:
     return cast(_Function, _jit(function, no_cpython_wrapper=True))
 
 
-def _jit(function: Callable[..., object], **options: bool) -> object:
+def summing(function: _Function) -> _Function:
+    """Like `inner`, for a sum of floats that may be added up several at a time."""
+    return cast(_Function, _jit(function, no_cpython_wrapper=True, fastmath={"reassoc"}))
+
+
+def _jit(function: Callable[..., object], **options: object) -> object:
     common = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
     return numba.njit(**common, **options)(function)
 

@@ -56,7 +56,7 @@ class Pipeline:
         before, scale = dict(self.analyser.counts), self.scorer.bundle.cosines.sentences
         # 1. Read files into sentences.
         with _timed(seconds, "read"):
-            corpora = inputs.read(self.analyser.chores(self.scorer.reads_amr))
+            corpora = inputs.read(self.analyser.cache, self.analyser.chores(self.scorer.reads_amr))
         # 2. Analyse each sentence, or fetch its analysis from the cache or an index.
         with _timed(seconds, "analyse"), compiling():
             suspect, source, control = inputs.analyse(corpora, self.analyser, self.scorer.reads_amr)
@@ -88,7 +88,7 @@ class Pipeline:
                 for cell, match in found.matches.items()
                 if (match.rank == 1 or match.logit > LOWEST_LEVEL) and not match.screened_out
             }
-            told = self.scorer.reader.explain(list(kin.values()), (suspect, source))
+            told = self.scorer.reader.explain(list(kin.values()), (suspect, source), self._cache)
             found.matches |= zip(kin, told, strict=True)
             matches, passages = tuple(found.matches.values()), tuple(found.passages())
         counts = {

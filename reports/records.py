@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, fields
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
+
+import orjson
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Document, Sentence, Span
@@ -27,10 +29,18 @@ Named = tuple[str, Sentence, Analysis | None]
 
 def json_line(record: Record) -> str:
     """Return *record* as JSON that no reader will take for more than one line."""
-    line = json.dumps(record, ensure_ascii=False)
+    try:
+        line = orjson.dumps(record, default=_plain).decode()
+    except TypeError:  # It refuses the stray bytes of a file name in an older encoding.
+        line = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line
+
+
+def _plain(value: object) -> object:
+    """Return a named tuple as a list, and NumPy's float as Python's."""
+    return list(value) if isinstance(value, tuple) else float(cast(float, value))
 
 
 def match_record(match: Pair) -> Record:

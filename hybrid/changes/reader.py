@@ -7,10 +7,12 @@ from itertools import chain
 
 import numpy as np
 
-from quasiphrase.data.fingerprint import fingerprint
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.fingerprint import code_fingerprint, fingerprint
 from quasiphrase.data.forking import in_parallel
 from quasiphrase.data.model import Bundle
 from quasiphrase.data.storage import codec
+from quasiphrase.data.storage.cache import Cache, cache_key
 from quasiphrase.hybrid.changes.facing import Site
 from quasiphrase.hybrid.changes.model import Judge, load_judges
 from quasiphrase.hybrid.changes.sites import OF_CLAIMS, OF_WORDS, Finders, find_sites
@@ -20,6 +22,7 @@ from quasiphrase.hybrid.core.batch import Row
 from quasiphrase.hybrid.core.change import Change, Claim, Reading
 from quasiphrase.hybrid.core.pair import Pair, WordLink
 from quasiphrase.hybrid.core.profile import Profile
+from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
@@ -30,6 +33,13 @@ SURE_OF_EXTRA = 0.6
 """The same for a word that is added to, or dropped from, a sentence that is otherwise kept."""
 _NEGLIGIBLE = 0.1
 _PAIRS_AT_ONCE, _KEPT_PROFILES = 64, 500
+_CODE = (
+    *("data.document", "graphs", "parsers.lexicon", "text"),
+    *("hybrid.changes", "hybrid.core", "hybrid.links"),
+)
+
+_Beside = Sequence[Sequence[Analysis]]
+"""The sentences round a pair's suspect, and those round its source."""
 
 
 class Reader:
@@ -45,8 +55,9 @@ class Reader:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever its readings of the same links would, but for the code."""
-        return fingerprint(self._bundle.reader, self._reads_amr)
+        """Changes whenever its readings of the same links would."""
+        parts = self._bundle.reader, self._bundle.cosines, self._lexicon.versions
+        return fingerprint(code_fingerprint(*_CODE), *parts, self._reads_amr)
 
     def read(self, pair: Row) -> Reading:
         """Return the places where the claim may have changed, and the chance that it has."""
@@ -60,41 +71,60 @@ class Reader:
             ]
         return Reading(tuple(sorted(claims, key=lambda claim: -claim.confidence)), 1 - kept)
 
-    def explain(self, pairs: Sequence[Pair], texts: tuple[Text, Text] | None = None) -> list[Pair]:
+    def explain(
+        self,
+        pairs: Sequence[Pair],
+        texts: tuple[Text, Text] | None = None,
+        cache: Cache | None = None,
+    ) -> list[Pair]:
         """Give pairs their `changes`. The (suspect, source) *texts* supply their neighbours."""
-        around = [Surroundings(text) for text in texts or ()]
-        profile = lru_cache(_KEPT_PROFILES)(partial(Profile, lexicon=self._lexicon))
+        around = [lru_cache(None)(Surroundings(text).of) for text in texts or ()]
+        cases = [
+            (pair, [around[0](pair.suspect), around[1](pair.source)] if around else [[], []])
+            for pair in pairs
+        ]
+        keys = [self._key(*case) for case in cases] if cache else []
+        saved = cache.get(keys) if cache else {}
+        told = {number: saved[key] for number, key in enumerate(keys) if key in saved}
+        # In the suspect's order, a sentence's pairs come together and its profile is made once.
+        new = sorted(
+            set(range(len(pairs))).difference(told),
+            key=lambda n: (pairs[n].suspect.document, pairs[n].suspect.start, n),
+        )
+        told.update(zip(new, self._accounts([cases[number] for number in new]), strict=True))
+        if cache and new:
+            cache.put({keys[number]: told[number] for number in new})
+        return [_with_account(pair, told[number]) for number, pair in enumerate(pairs)]
 
-        def told(numbers: Sequence[int]) -> bytes:
+    def _key(self, pair: Pair, beside: _Beside) -> bytes:
+        """Stands for all that `_explained` reads."""
+        units = [(one.text, one.offsets, bool(one.printed)) for one in (pair.suspect, pair.source)]
+        sides = pair.suspect_analysis.digest, pair.source_analysis.digest
+        around = [[one.digest for one in own] for own in beside]
+        found = pair.links, _may_reverse(pair)
+        return cache_key("account", self.fingerprint, units, sides, around, found)
+
+    def _accounts(self, cases: Sequence[tuple[Pair, _Beside]]) -> Iterator[bytes]:
+        profile = lru_cache(_KEPT_PROFILES)(
+            partial(Profile, rarity=Rarity(), lexicon=self._lexicon)
+        )
+
+        def told(first: int) -> bytes:
             found = []
-            for pair in (pairs[number] for number in numbers):
+            for pair, beside in cases[first : first + _PAIRS_AT_ONCE]:
                 sides = profile(pair.suspect_analysis), profile(pair.source_analysis)
-                units = zip(around, (pair.suspect, pair.source), strict=False)
-                beside = [list(map(profile, text.of(unit))) for text, unit in units] or [[], []]
-                found.append(self._explained(pair, sides, beside))
+                around = [list(map(profile, own)) for own in beside]
+                found.append(codec.pack(self._explained(pair, sides, around)))
             return codec.pack(found)
 
-        # In the suspect's order, a sentence's pairs come together and its profile is made once.
-        order = sorted(
-            range(len(pairs)), key=lambda n: (pairs[n].suspect.document, pairs[n].suspect.start)
-        )
-        parts = [
-            order[first : first + _PAIRS_AT_ONCE] for first in range(0, len(order), _PAIRS_AT_ONCE)
-        ]
-        results = chain.from_iterable(map(codec.unpack, in_parallel(told, parts)))
-        explained = list(pairs)
-        for number, (changes, links) in zip(order, results, strict=True):
-            changes, links = tuple(map(Change._make, changes)), tuple(map(WordLink._make, links))
-            explained[number] = replace(pairs[number], changes=changes, links=links)
-        return explained
+        parts = in_parallel(told, range(0, len(cases), _PAIRS_AT_ONCE))
+        return chain.from_iterable(map(codec.unpack, parts))
 
     def _explained(
         self, pair: Pair, sides: tuple[Profile, Profile], beside: Sequence[Sequence[Profile]]
     ) -> tuple[tuple[Change, ...], tuple[WordLink, ...]]:
         row = Row(*sides, lambda *_: pair.links, self.read, self._bundle.cosines)
-        # No claim is likelier than the reversal, so most pairs need not be read again.
-        reversal = pair.signals.get("reversal")
-        claims = row.reading.claims if reversal is None or reversal >= SURE_OF_CLAIM else ()
+        claims = row.reading.claims if _may_reverse(pair) else ()
         statements = Statements(pair, row, beside)
         for claim in claims:
             if claim.confidence >= SURE_OF_CLAIM:
@@ -110,3 +140,15 @@ class Reader:
         for name, (sites, evidence) in find_sites(pair, finders, with_graphs).items():
             chances = self.judges[name].chances(evidence, [site.vectors for site in sites])
             yield list(zip(sites, chances.astype(np.float64).round(6).tolist(), strict=True))
+
+
+def _may_reverse(pair: Pair) -> bool:
+    """No claim is likelier than the reversal, so most pairs need not be read again."""
+    reversal = pair.signals.get("reversal")
+    return reversal is None or reversal >= SURE_OF_CLAIM
+
+
+def _with_account(pair: Pair, told: bytes) -> Pair:
+    changes, links = codec.unpack(told)
+    changes, links = tuple(map(Change._make, changes)), tuple(map(WordLink._make, links))
+    return replace(pair, changes=changes, links=links)

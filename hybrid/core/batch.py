@@ -1,6 +1,6 @@
 """Pairs being scored: a row a pair, and a column a signal."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self, TypeVar
@@ -129,13 +129,6 @@ class Pairs:
     def both(self, values: Callable[[Pool], Any]) -> tuple[Any, Any]:
         """Return the *values*, one a sentence, of each pair's suspect and of its source."""
         return values(self.suspects)[self.cells[:, 0]], values(self.sources)[self.cells[:, 1]]
-
-    def by_suspect(self) -> Iterator[tuple[int, Places, Places]]:
-        """Yield each suspect with the rows of its pairs that have words, and their sources."""
-        rows = np.flatnonzero(self.has_words)
-        for own in np.split(rows, np.flatnonzero(np.diff(self.cells[rows, 0])) + 1):
-            if len(own):
-                yield self.cells.item(own[0], 0), own, self.cells[own, 1]
 
     def if_worded(self, values: NDArray[Any]) -> Floats:
         """Return the values, with NaN for a pair in which a sentence has no words."""

@@ -80,6 +80,12 @@ class Pair:
         """The fused score, between 0 and 1."""
         return 1 / (1 + math.exp(-self.logit))
 
+    def plain(self) -> Self:
+        """Return a copy whose signals and terms are dictionaries, as users are given them."""
+        return replace(
+            self, signals=as_dict(self.signals), contributions=as_dict(self.contributions)
+        )
+
     def with_terms(
         self, labels: tuple[Signal, ...], values: Sequence[float | None], terms: Sequence[float]
     ) -> Self:

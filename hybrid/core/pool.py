@@ -40,12 +40,6 @@ class Runs:
         """Return the runs of just some ascending *rows*."""
         return type(self)(np.diff(rows.searchsorted(self.starts)))
 
-    def gathered(self, sentences: Places) -> tuple[Places, Places]:
-        """Return the rows of some sentences, and where each one's begin among those."""
-        sizes = self.sizes[sentences]
-        starts = sizes.cumsum() - sizes
-        return np.arange(sizes.sum()) + (self.starts[sentences] - starts).repeat(sizes), starts
-
     def sums(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """Add up each sentence's values."""
         return np.bincount(self.owners, values, len(self.sizes)).astype(np.float64)

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from quasiphrase.data.memory import give_back
 from quasiphrase.data.progress import progress
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.hybrid.core.pair import Pair
-from quasiphrase.hybrid.core.scores import as_dict
 from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.judge import context
@@ -149,9 +147,7 @@ class Ranking:
         """Return its pair with every term of its score."""
         pair, step = candidate.pair, self.background.step
         if not self._labels:
-            return replace(
-                pair, signals=as_dict(pair.signals), contributions=as_dict(pair.contributions)
-            )
+            return pair.plain()
         known = self.suspect.has_neighbours(candidate.suspect) and self.source.has_neighbours(
             candidate.source
         )

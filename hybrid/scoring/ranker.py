@@ -1,7 +1,6 @@
 """The additive ranker: a base, and one curve for each signal."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -138,16 +137,18 @@ class Ranker:
         values = batch.select(list(own.curves)).values
         missing = np.isnan(values)
         terms = np.zeros_like(values)
-        for column, curve in enumerate(own.curves.values()):
-            terms[:, column] = np.interp(values[:, column], curve.values, curve.terms)
+        for column, (name, curve) in enumerate(own.curves.items()):
+            if name in batch.names:
+                terms[:, column] = np.interp(values[:, column], curve.values, curve.terms)
         terms[missing] = 0.0
-        patterns, rows = np.packbits(missing, axis=1), defaultdict(list)
-        for row, pattern in enumerate(patterns.tolist()):
-            rows[bytes(pattern)].append(row)
-        for pattern, alike in rows.items():
-            if (key := (pattern, batch.mode)) not in own._factors:
-                own._factors[key] = own._stand_ins(missing[alike[0]], batch.mode)
-            terms[alike] *= own._factors[key]
+        left = np.ones(len(terms), bool)
+        while left.any():  # Few patterns of missing signals occur.
+            absent = missing[left.argmax()]
+            if (key := (absent.tobytes(), batch.mode)) not in own._factors:
+                own._factors[key] = own._stand_ins(absent, batch.mode)
+            alike = (missing == absent).all(axis=1)
+            np.multiply(terms, own._factors[key], out=terms, where=alike[:, None])
+            left &= ~alike
         return Batch(batch.mode, tuple(own.curves), terms)
 
     @cached_property

@@ -19,7 +19,7 @@ from quasiphrase.hybrid.core.effort import NORMAL, Effort
 from quasiphrase.hybrid.core.pair import Evidence, Pair
 from quasiphrase.hybrid.core.pool import Places, Pool
 from quasiphrase.hybrid.core.rarity import Rarity
-from quasiphrase.hybrid.core.scores import Scores, as_dict, columns_of
+from quasiphrase.hybrid.core.scores import Scores, columns_of
 from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.links.linker import Linker
@@ -164,7 +164,7 @@ class Scorer:
             part = slice(first, first + BATCH_PAIRS)
             batch = self.measure(self.paired(analyses[part]), "pair")
             scored = self.pairs(batch, batch.pairs, sentences[part], self.evidence(batch))
-            pairs += self.reader.explain(self.reread(scored, "pair"))
+            pairs += self.reader.explain(self.reread([one.plain() for one in scored], "pair"))
             if advance:
                 advance(len(batch))
         return pairs
@@ -204,8 +204,8 @@ class Scorer:
                 *sentences[row],
                 given.suspects.analyses[suspect],
                 given.sources.analyses[source],
-                as_dict(Scores(names, batch.values, row)),
-                as_dict(Scores(named_terms, terms, row)),
+                Scores(names, batch.values, row),
+                Scores(named_terms, terms, row),
                 shared,
                 links,
                 nodes,

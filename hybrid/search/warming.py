@@ -8,7 +8,7 @@ import numpy as np
 
 from quasiphrase import graphs
 from quasiphrase.hybrid.search import loops
-from quasiphrase.hybrid.signals import echo
+from quasiphrase.hybrid.signals import echo, products
 
 _GRACE_SECONDS = 2.0
 """A run that finds all its analyses in the cache ends sooner, and may need no loop."""
@@ -36,7 +36,13 @@ def run_each_loop() -> None:
     loops.sparse_products(matrix, places[:1], matrix, 1)
     loops.highest_in_blocks(values, places, places)
     stems = places, places, places, np.ones(2), places
-    echo.echo_each(stems, stems, np.zeros((1, 2), np.int64))
+    cells = np.zeros((1, 2), np.int64)
+    echo.echo_each(stems, stems, cells)
+    products.row_products(values, values, cells)
+    for vectors in (values, values.astype(np.int8)):
+        side = places, vectors, values[0]
+        products.nearest_clauses(side, side, cells)
+    products.align_words((*side, values[0]), (*side, values[0]), cells, (0.1, 0.2, 0.3))
     graph = graphs.Graph(("go-02", "boy"), ((0, "ARG0", 1),))
     for metric in (graphs.TreeKernel(), graphs.S2match(effort="quick")):
         metric.match(graph, graph, np.eye(2, dtype=np.float32))

@@ -1,6 +1,5 @@
 """Reads and analyses the two sides of a search, and any control texts."""
 
-import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -9,18 +8,20 @@ from pathlib import Path
 from quasiphrase.data.document import Corpus
 from quasiphrase.data.forking import meanwhile
 from quasiphrase.data.memory import give_back
+from quasiphrase.data.storage import codec
+from quasiphrase.data.storage.cache import Cache
 from quasiphrase.data.storage.manifest import is_index, read_manifest
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.shelf import indexed
 from quasiphrase.hybrid.shelf.copies import without_own_copies
+from quasiphrase.hybrid.shelf.readings import Side, packed, unpacked
 from quasiphrase.parsers.analysis.analyser import Analyser
-from quasiphrase.parsers.sentences.corpus import ReadOptions, forget_tables, read_corpus
+from quasiphrase.parsers.sentences.corpus import ReadOptions, forget_tables
 
 UNLOAD_FROM = 15_000
 """A search of so many sentences needs the models' memory, and takes far longer than a reload."""
 _BOOK_SENTENCES, _BOOK_BYTES = 2000, 200_000
-_PLAIN = (".txt", ".md", ".html", ".htm", ".xml", ".epub", ".docx", ".odt")
 
 
 @dataclass(frozen=True)
@@ -33,22 +34,27 @@ class Inputs:
     suspect_options: ReadOptions
     source_options: ReadOptions
 
-    def read(self, chores: Sequence[Callable[[], object]] = ()) -> tuple[Corpus, Corpus, Corpus]:
+    def read(
+        self, cache: Cache | None = None, chores: Sequence[Callable[[], object]] = ()
+    ) -> Sequence[Corpus]:
         """Return the suspect, the sources that are files, and the control.
 
-        Books are read on another core while this one does *chores*.
+        Books that the *cache* lacks are read on another core while this one does *chores*.
         """
-        files = [Path(path) for path in (*self.suspect, *self.sources, *self.control)]
-        files = [path for path in files if path not in self._indexes]
-        # Other formats may show progress or fetch tools, which a fork must not.
-        are_plain = all(path.suffix.lower() in _PLAIN and path.is_file() for path in files)
-        if not are_plain or sum(path.stat().st_size for path in files) < _BOOK_BYTES:
-            return self._corpora()
-        # The pickle is our own, and never leaves the two processes.
-        read = meanwhile(lambda: pickle.dumps(self._corpora()), chores)
-        return pickle.loads(read) if read else self._corpora()
+        sides = self._sides()
+        keys = [side.key() if cache else None for side in sides]
+        saved = cache.get(filter(None, keys)) if cache else {}
+        unread = [side for side, key in zip(sides, keys, strict=True) if key not in saved]
+        is_long = sum(side.size or 0 for side in sides) >= _BOOK_BYTES
+        fresh, corpora = iter(_read(unread, chores if is_long else ())), []
+        for side, key in zip(sides, keys, strict=True):
+            corpora.append(unpacked(saved[key]) if key in saved else next(fresh))
+            # A file that was saved again meanwhile may have been read as either version.
+            if cache and key and key not in saved and key == side.key():
+                cache.put({key: packed(corpora[-1])})
+        return corpora
 
-    def _corpora(self) -> tuple[Corpus, Corpus, Corpus]:
+    def _sides(self) -> list[Side]:
         if not self.sources:
             raise ConfigError("Name at least one source.")
         for path in (*self.suspect, *self.control):
@@ -58,11 +64,11 @@ class Inputs:
         files = [path for path in self.sources if Path(path) not in self._indexes]
         # A control may be in either side's language, and is always read whole.
         whole = replace(self.source_options, language=None, start=None, end=None, metadata=None)
-        return (
-            _read(self.suspect, self.suspect_options),
-            _read(files, self.source_options) if files else Corpus((), ()),
-            _read(self.control, whole) if self.control else Corpus((), ()),
-        )
+        return [
+            Side(self.suspect, self.suspect_options),
+            Side(files, self.source_options),
+            Side(self.control, whole),
+        ]
 
     def analyse(
         self, corpora: Sequence[Corpus], analyser: Analyser, graphs: bool
@@ -92,8 +98,11 @@ class Inputs:
         return [Path(path) for path in self.sources if is_index(Path(path))]
 
 
-def _read(paths: Sequence[str], options: ReadOptions) -> Corpus:
-    corpus = read_corpus(paths, options)
-    if not corpus.sentences:
-        raise InputError("holds no sentence to compare.", ", ".join(paths))
-    return corpus
+def _read(sides: Sequence[Side], chores: Sequence[Callable[[], object]]) -> list[Corpus]:
+    sizes = [side.size for side in sides]
+    # If a fork fails, the files are read again here. A pipe would then be empty.
+    if any(sizes) and None not in sizes:
+        read = meanwhile(lambda: codec.pack([packed(side.read()) for side in sides]), chores)
+        if read:
+            return list(map(unpacked, codec.unpack(read)))
+    return [side.read() for side in sides]

@@ -1,13 +1,16 @@
 """The nearest two clauses, which finds a borrowing inside a long sentence."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from quasiphrase.hybrid.core.batch import Batch, Floats, Pairs
+from quasiphrase.data.analysis import inverse_lengths
+from quasiphrase.hybrid.core.batch import Floats, Pairs
 from quasiphrase.hybrid.core.pool import Pool, Runs
+from quasiphrase.hybrid.signals.products import nearest_clauses
 from quasiphrase.hybrid.signals.signal import Signal
 
 SHORTEST_CLAUSE = 6
@@ -39,14 +42,14 @@ def clause_vectors(pool: Pool) -> Clauses:
         members = shares[own], np.arange(size), bounds - own.start
         sums.append(sparse.csr_array(members, (len(bounds) - 1, size)) @ vectors[own])
     whole = np.concatenate(sums)
-    return Clauses(whole, _inverse_lengths(whole), runs)
+    return Clauses(whole, inverse_lengths(whole), runs)
 
 
 def topic_vectors(pool: Pool) -> NDArray[np.float32]:
     """Return the same for each whole sentence, at unit length."""
     clauses = pool.view(clause_vectors)
     sums = np.add.reduceat(clauses.vectors, clauses.runs.starts[:-1])
-    return sums * _inverse_lengths(sums)[:, None]
+    return sums * inverse_lengths(sums)[:, None]
 
 
 def _clause_starts(pool: Pool) -> tuple[NDArray[np.int64], Runs]:
@@ -67,28 +70,11 @@ def _clause_starts(pool: Pool) -> tuple[NDArray[np.int64], Runs]:
     return np.array([*starts, len(places)]), Runs(counts)
 
 
-def _inverse_lengths(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return 1 / np.maximum(np.linalg.norm(vectors, axis=1), np.float32(1e-9))
-
-
-def clause_cosines(pairs: Pairs, ours: Clauses, theirs: Clauses, exact: Any) -> Floats:
-    """Return a row for the cosine of each pair's first vectors, and one for its best.
-
-    Products in the *exact* type do not depend on the other pairs.
-    """
-    found = np.full((2, len(pairs.cells)), np.nan)
-    for suspect, rows, sources in pairs.by_suspect():
-        own, (others, starts) = ours.runs[suspect], theirs.runs.gathered(sources)
-        cosines = ours.vectors[own].astype(exact) @ theirs.vectors[others].astype(exact).T
-        cosines *= ours.scales[own, None] * theirs.scales[others]
-        found[:, rows] = cosines[0, starts], np.maximum.reduceat(cosines.max(axis=0), starts)
-    return found
-
-
-def _nearest(batch: Batch) -> Floats:
-    pairs = batch.pairs
-    ours, theirs = (pool.view(clause_vectors) for pool in (pairs.suspects, pairs.sources))
-    return clause_cosines(pairs, ours, theirs, np.float64)[1]
+def clause_cosines(pairs: Pairs, form: Callable[[Pool], Clauses]) -> Floats:
+    """Return a row for the cosine of each pair's first vectors, and one for its best."""
+    views = (pool.view(form) for pool in (pairs.suspects, pairs.sources))
+    ours, theirs = ((own.runs.starts, own.vectors, own.scales) for own in views)
+    return pairs.if_worded(nearest_clauses(ours, theirs, pairs.cells))
 
 
 CLAUSE = Signal(
@@ -97,7 +83,7 @@ CLAUSE = Signal(
     "Meaning",
     "Closest clauses",
     "The best cosine between a clause of one sentence and a clause of the other.",
-    _nearest,
+    lambda batch: clause_cosines(batch.pairs, clause_vectors)[1],
     cheap=True,
     channels=("topic",),
 )

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from quasiphrase.hybrid.core.batch import Batch
 from quasiphrase.hybrid.core.pool import Pool
 from quasiphrase.hybrid.signals.length import substance
+from quasiphrase.hybrid.signals.products import row_products
 from quasiphrase.hybrid.signals.signal import Signal
 
 SHORT, LONG = 6.0, 24.0
@@ -14,8 +15,9 @@ SHORT, LONG = 6.0, 24.0
 
 def cosines(batch: Batch) -> NDArray[np.floating]:
     """Return the cosine of each pair's sentence vectors."""
-    suspects, sources = batch.pairs.both(lambda pool: pool.view(sentence_vectors))
-    return np.clip(np.einsum("ij,ij->i", suspects, sources, dtype=np.float64), -1, 1)
+    pairs = batch.pairs
+    ours, theirs = (pool.view(sentence_vectors) for pool in (pairs.suspects, pairs.sources))
+    return row_products(ours, theirs, pairs.cells).clip(-1, 1)
 
 
 def sentence_vectors(pool: Pool) -> NDArray[np.float32]:

@@ -24,9 +24,7 @@ def idea_vectors(pool: Pool) -> NDArray[np.float32]:
 
 
 def _cosines(batch: Batch) -> Floats:
-    pairs = batch.pairs
-    ours, theirs = (pool.view(idea_clauses) for pool in (pairs.suspects, pairs.sources))
-    return clause_cosines(pairs, ours, theirs, np.float32)
+    return clause_cosines(batch.pairs, idea_clauses)
 
 
 IDEA = Signal(

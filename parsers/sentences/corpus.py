@@ -63,6 +63,11 @@ class ReadOptions:
     divisions: StrPath | None = None
     """A table that says where divisions begin."""
 
+    @property
+    def tables(self) -> list[str]:
+        """The files that it names, which are never read as texts."""
+        return [os.fspath(one) for one in (self.metadata, self.variants, self.divisions) if one]
+
 
 def read_corpus(paths: StrPath | Iterable[StrPath], options: ReadOptions | None = None) -> Corpus:
     """Read every file under *paths*.
@@ -84,9 +89,7 @@ def iter_corpus(
     """Yield one corpus a file. One that is skipped has no documents, and a warning."""
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     reader = _Reader(options or ReadOptions())
-    tables = (reader.options.metadata, reader.options.variants, reader.options.divisions)
-    unread = (*reader.options.exclude, *filter(None, tables))
-    files = bind_scans(find_files(given, unread))
+    files = bind_scans(find_files(given, (*reader.options.exclude, *reader.options.tables)))
     skipped, read_any = [], False
     for found in files:
         try:
@@ -135,8 +138,9 @@ def sentences_from_texts(
 def forget_tables() -> None:
     """Free the memory of what tells languages and spellings. It loads again when next needed."""
     detector.cache_clear()
-    dictionary.cache_clear()
-    gc.collect()
+    if dictionary.cache_info().currsize:
+        dictionary.cache_clear()
+        gc.collect()
 
 
 class _Reader:

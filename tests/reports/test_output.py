@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sample_findings import FORMULA, sample_findings
 
@@ -39,7 +39,8 @@ def test_the_csv_opens_in_excel(tmp_path, decimal_comma, separator, mark):
     assert "café’s" in rows[3]["suspect_text"]
 
 
-@given(st.text())
+@given(st.text(st.characters()))
+@example("caf\udce9")
 def test_no_text_becomes_a_formula_or_a_second_line(text):
     cell = spreadsheet_text(text)
     assert not cell.startswith(tuple("=+-@\t\r")) and len(cell.splitlines()) <= 1

@@ -3,16 +3,16 @@
 import math
 
 import pytest
-from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING, write_texts
+from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING
 
 import quasiphrase as qp
 from quasiphrase.data import forking
 from quasiphrase.hybrid.changes.account import doubts
+from quasiphrase.hybrid.changes.reader import Reader
 from quasiphrase.hybrid.core.pool import Pool
 from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.hybrid.links.linker import Linker
 from quasiphrase.hybrid.search import screening
-from quasiphrase.hybrid.shelf import inputs
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 SUSPECT, SOURCE = (*FLOOD_RETOLD, *CHESS), (*FLOOD, *GARDENING)
@@ -108,12 +108,18 @@ def test_a_second_edition_does_not_measure_the_other_works_again(search, linked)
     assert len(with_chess) < 1.3 * len(set(with_chess))
 
 
-def test_books_that_are_read_on_another_core_are_read_alike(monkeypatch, tmp_path):
-    monkeypatch.setattr(inputs, "_BOOK_BYTES", 1)
-    monkeypatch.setattr(forking, "usable_cores", lambda: 2)
-    suspect, source, empty = map(str, write_texts(tmp_path, a=SUSPECT, b=SOURCE, c=()))
-    options = [inputs.ReadOptions()] * 2
-    books = inputs.Inputs([suspect], [source], (), *options)
-    assert books.read([print]) == books.read()
-    with pytest.raises(qp.QuasiphraseError, match=r"c\.txt"):
-        inputs.Inputs([suspect], [empty], (), *options).read([print])
+def test_an_account_is_kept_until_its_neighbours_change(search, monkeypatch):
+    told, explained = [], Reader._explained
+
+    def counted(self, pair, *rest):
+        told.append(pair.suspect.text)
+        return explained(self, pair, *rest)
+
+    monkeypatch.setattr(Reader, "_explained", counted)
+    monkeypatch.setattr(forking, "usable_cores", lambda: 1)
+    first = search(FLOOD_RETOLD, FLOOD)
+    assert any(match.changes for match in first.matches)
+    told.clear()
+    assert records(search(FLOOD_RETOLD, FLOOD)) == records(first) and not told
+    search((*FLOOD_RETOLD, "Nobody rang the bell that night."), FLOOD)
+    assert FLOOD_RETOLD[-1] in told and FLOOD_RETOLD[0] not in told
