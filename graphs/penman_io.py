@@ -1,8 +1,7 @@
 """Graphs from and to PENMAN text and files."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
@@ -106,12 +105,16 @@ def encode(graph: GraphLike, *, metadata: Mapping[str, str] | None = None) -> st
           :ARG1-of (s / sink-01))
     """
     graph = as_graph(graph)
-    names = variable_names(graph)
-    branches = _lay_out(graph)
-    parts = [
+    comments = (
         f"# ::{key} {' '.join(str(value).splitlines())}".rstrip() + "\n"
         for key, value in (metadata or {}).items()
-    ]
+    )
+    return "".join(comments) + written(graph, variable_names(graph), _INDENT)
+
+
+def written(graph: Graph, names: Sequence[str], indent: str | None = None) -> str:
+    """Return *graph* as PENMAN with these variables, on one line unless it has an *indent*."""
+    branches, parts = _lay_out(graph), []
     pending: list[str | tuple[int, int]] = [(graph.root, 1)]
     while pending:
         item = pending.pop()
@@ -127,7 +130,7 @@ def encode(graph: GraphLike, *, metadata: Mapping[str, str] | None = None) -> st
                 pending.append(_constant(value))
             else:
                 pending.append((value, depth + 1) if defines else names[value])
-            pending.append(f"\n{_INDENT * depth}:{role} ")
+            pending.append(f"\n{indent * depth}:{role} " if indent else f" :{role} ")
     return "".join(parts)
 
 
@@ -138,13 +141,13 @@ def variable_names(graph: Graph) -> tuple[str, ...]:
     if len(set(own) - constants) == len(own) == len(graph.concepts) and all(map(_IS_SYMBOL, own)):
         return own
     names = []
-    uses: Counter[str] = Counter()
+    uses: dict[str, int] = {}
     for concept in graph.concepts:
         initial = concept[0].lower() if concept[:1].isalpha() and concept[0].isascii() else "x"
         name = None
         while name is None or name in constants:
-            uses[initial] += 1
-            name = initial if uses[initial] == 1 else f"{initial}{uses[initial]}"
+            count = uses[initial] = uses.get(initial, 0) + 1
+            name = initial if count == 1 else f"{initial}{count}"
         names.append(name)
     return tuple(names)
 

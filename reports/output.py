@@ -4,8 +4,10 @@ import hashlib
 import json
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from typing import TextIO, TypeVar
@@ -14,19 +16,21 @@ from quasiphrase.data.document import Document
 from quasiphrase.data.forking import in_parallel
 from quasiphrase.data.outputs import Outputs
 from quasiphrase.errors import InputError
-from quasiphrase.hybrid.core.findings import Findings
+from quasiphrase.hybrid.core.findings import Findings, Passage
 from quasiphrase.reports import records
 from quasiphrase.reports.page import render_report
 from quasiphrase.reports.spreadsheet import Cell, match_header, match_row, write_rows
 
-REPORT, RUN = "report.html", "run.json"
+REPORT, TABLE, RUN = "report.html", "matches.csv", "run.json"
 MATCHES, PASSAGES, SENTENCES = "matches.jsonl", "passages.jsonl", "sentences.jsonl"
-FILES = (REPORT, MATCHES, "matches.csv", PASSAGES, SENTENCES, RUN)
+FILES = (REPORT, MATCHES, TABLE, PASSAGES, SENTENCES, RUN)
 TEXTS = "extracted"
 
 _ITEMS_AT_ONCE = 256
 
 Item = TypeVar("Item")
+_Part = tuple[str, Callable[[], str]]
+"""A file's name, and what gives the next part of it."""
 
 SAVED_TEXT = re.compile(r"[\w-]*-[0-9a-f]{12}(-kept-\d+)?\.txt")
 
@@ -97,57 +101,50 @@ class OutputFolder:
 def _write_results(
     folder: Path, findings: Findings, decimal_comma: bool, whole_texts: bool
 ) -> None:
-    with _create(folder / REPORT) as file:
-        file.write(render_report(findings, whole_texts=whole_texts))
-    _write_lines(folder / MATCHES, findings.matches, records.match_record)
-    _write_lines(
-        folder / SENTENCES, records.named_sentences(findings.matches), records.analysis_record
-    )
-    _write_table(folder / "matches.csv", findings, decimal_comma)
+    """Turn the findings into text on every core."""
+    parts = list(_parts(findings, decimal_comma, whole_texts))
+    texts = in_parallel(lambda part: part[1]().encode(errors="backslashreplace"), parts)
+    with ExitStack() as stack:
+        names = (name for name in FILES if name != RUN)
+        files = {name: stack.enter_context((folder / name).open("wb")) for name in names}
+        for (name, _), text in zip(parts, texts, strict=True):
+            files[name].write(text)
+
+
+def _parts(findings: Findings, decimal_comma: bool, whole_texts: bool) -> Iterator[_Part]:
+    signals = [signal.name for signal in findings.signals]
     suspects = {document.name: document for document in findings.suspect.documents}
     sources = {document.name: document for document in findings.source.documents}
-    _write_lines(
-        folder / PASSAGES,
-        findings.passages,
-        lambda p: records.passage_record(
-            p, suspects[p.suspect_document], sources[p.source_document]
-        ),
-    )
 
-
-def _write_table(path: Path, findings: Findings, decimal_comma: bool) -> None:
     def table(rows: Iterable[Sequence[Cell]]) -> str:
         write_rows(text := StringIO(), rows, decimal_comma)
         return text.getvalue()
 
-    signals = [signal.name for signal in findings.signals]
+    def passage(one: Passage) -> records.Record:
+        sides = suspects[one.suspect_document], sources[one.source_document]
+        return records.passage_record(one, *sides)
+
     # Excel reads UTF-8 only after a byte-order mark.
-    header = "\ufeff" + table([match_header(signals)])
-    _write_parts(
-        path, findings.matches, lambda part: table(match_row(m, signals) for m in part), header
+    yield TABLE, lambda: "\ufeff" + table([match_header(signals)])
+    yield REPORT, lambda: render_report(findings, whole_texts=whole_texts)
+    yield from _in_lots(MATCHES, findings.matches, partial(_lines, records.match_record))
+    named = records.named_sentences(findings.matches)
+    yield from _in_lots(SENTENCES, named, partial(_lines, records.analysis_record))
+    yield from _in_lots(PASSAGES, findings.passages, partial(_lines, passage))
+    yield from _in_lots(
+        TABLE, findings.matches, lambda lot: table(match_row(m, signals) for m in lot)
     )
 
 
-def _write_lines(
-    path: Path, items: Sequence[Item], record: Callable[[Item], records.Record]
-) -> None:
-    _write_parts(
-        path, items, lambda part: "".join(f"{records.json_line(record(one))}\n" for one in part)
-    )
+def _in_lots(
+    name: str, items: Sequence[Item], text: Callable[[Sequence[Item]], str]
+) -> Iterator[_Part]:
+    for first in range(0, len(items), _ITEMS_AT_ONCE):
+        yield name, partial(text, items[first : first + _ITEMS_AT_ONCE])
 
 
-def _write_parts(
-    path: Path, items: Sequence[Item], text: Callable[[Sequence[Item]], str], opening: str = ""
-) -> None:
-    """Turn the items into text on every core."""
-    parts = [
-        items[first : first + _ITEMS_AT_ONCE] for first in range(0, len(items), _ITEMS_AT_ONCE)
-    ]
-    with path.open("wb") as file:
-        file.write(opening.encode())
-        file.writelines(
-            in_parallel(lambda part: text(part).encode(errors="backslashreplace"), parts)
-        )
+def _lines(record: Callable[[Item], records.Record], items: Sequence[Item]) -> str:
+    return "".join(f"{records.json_line(record(item))}\n" for item in items)
 
 
 def _create(path: Path) -> TextIO:

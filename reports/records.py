@@ -1,9 +1,8 @@
 """Findings as plain records, in the form that the output files hold."""
 
 import json
-import re
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, cast
 
@@ -11,8 +10,7 @@ import orjson
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Document, Sentence, Span
-from quasiphrase.graphs.graph import Graph
-from quasiphrase.graphs.penman_io import encode, variable_names
+from quasiphrase.graphs.penman_io import variable_names, written
 from quasiphrase.hybrid.core.change import Change
 from quasiphrase.hybrid.core.findings import Findings, Passage
 from quasiphrase.hybrid.core.pair import Pair, WordLink
@@ -140,9 +138,11 @@ def run_record(findings: Findings, saved_texts: Mapping[tuple[str, str], str]) -
 
 
 @lru_cache(_KEPT_GRAPHS)
-def penman_line(graph: Graph) -> str:
-    """Return *graph* as PENMAN on one line."""
-    return re.sub(r"\n +", " ", encode(graph))
+def penman_of(analysis: Analysis) -> tuple[str | None, Sequence[str]]:
+    """Return any graph of a sentence as PENMAN on one line, and its variables."""
+    graph = analysis.parse.graph
+    names = variable_names(graph) if graph else ()
+    return written(graph, names) if graph else None, names
 
 
 def word_span(sentence: Sentence, analysis: Analysis, index: int) -> list[int]:
@@ -201,17 +201,10 @@ def _change(change: Change) -> Record:
     }
 
 
-_variables = lru_cache(_KEPT_GRAPHS)(variable_names)
-
-
 def _graphs(match: Pair) -> Record:
-    one, other = match.suspect_analysis.parse.graph, match.source_analysis.parse.graph
-    ours, theirs = (_variables(graph) if graph else () for graph in (one, other))
-    return {
-        "suspect": one and penman_line(one),
-        "source": other and penman_line(other),
-        "aligned": [[ours[i], theirs[j]] for i, j in match.node_pairs],
-    }
+    (one, ours), (other, theirs) = map(penman_of, (match.suspect_analysis, match.source_analysis))
+    aligned = [[ours[i], theirs[j]] for i, j in match.node_pairs]
+    return {"suspect": one, "source": other, "aligned": aligned}
 
 
 def _parse(analysis: Analysis) -> Record:
@@ -221,7 +214,7 @@ def _parse(analysis: Analysis) -> Record:
 
 
 def _fields(item: Any) -> Record:
-    return {field.name: getattr(item, field.name) for field in fields(item)}
+    return {name: getattr(item, name) for name in item.__dataclass_fields__}
 
 
 def _document(document: Document) -> Record:

@@ -17,6 +17,7 @@ from quasiphrase.graphs.graph import Graph
 
 VECTOR_TYPE = np.dtype("<f2")
 
+_FEWEST_PROMOTED = 500_000
 _TOKEN_TEXTS = frozenset(name for name, kind in Token.__annotations__.items() if kind is str)
 _GRAPH_FIELDS = tuple(field.name for field in fields(Graph) if field.init)
 # Several times quicker than Token._make, which matters for a million tokens.
@@ -86,6 +87,10 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > _FEWEST_PROMOTED and not gc.get_freeze_count():
+            # So many would be scanned once in each generation. This makes them old at once.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 

@@ -71,7 +71,7 @@ class Gathering:
                 for cell in cut.covers:
                     if self.matches.pop(cell, None):
                         self._merged_into[cell] = cut.cell
-                self.matches[cut.cell] = replace(pair, fdr=_fdr(trial, pair.logit))
+                self.matches[cut.cell] = replace(pair, fdr=_rates(trial, [pair.logit])[0])
                 asking[cut.cell] = cut.suspect.places
                 changed.update(cut.suspect.places)
         self.matches = dict(sorted(self.matches.items(), key=lambda item: -item[1].logit))
@@ -120,7 +120,9 @@ class Gathering:
         kept = [(c, trial, rank) for row in rows for rank, (c, trial) in enumerate(row, 1)]
         kept.sort(key=lambda item: -item[0].logit)
         self._trials = {(c.suspect, c.source): trial for c, trial, _ in kept}
-        matches = [self._match(*item) for item in kept]
+        logits = [candidate.logit for candidate, _, _ in kept]
+        rates = {id(trial): _rates(trial, logits) for trial, _ in self._runs}
+        matches = [self._match(*one, rates[id(one[1])][n]) for n, one in enumerate(kept)]
         matches = list(with_elsewhere(matches, self._source, self._scale))
         return {(c.suspect, c.source): m for (c, _, _), m in zip(kept, matches, strict=True)}
 
@@ -137,7 +139,7 @@ class Gathering:
         chosen = sorted(range(len(row)), key=lambda rank: rank > 0 and spare[rank])[:top]
         return [row[rank] for rank in sorted(chosen)]
 
-    def _match(self, candidate: Candidate, trial: Trial, rank: int) -> Pair:
+    def _match(self, candidate: Candidate, trial: Trial, rank: int, fdr: float | None) -> Pair:
         query, place = candidate.suspect, candidate.source
         group = self._repeats.group_of[place]
         others = (other for other in self._repeats.places(query, group) if other != place)
@@ -148,14 +150,14 @@ class Gathering:
             source=self._source.sentences[place],
             rank=rank,
             also_at=tuple(also_at[:MOST_LISTED]),
-            fdr=_fdr(trial, candidate.logit),
+            fdr=fdr,
             quotation=trial.quotations.get((query, place)),
             repeat=self._numbers.setdefault(group, len(self._numbers)) if too_many else None,
         )
 
 
-def _fdr(trial: Trial, logit: float) -> float | None:
-    return float(trial.null.fdr(logit)) if trial.null else None
+def _rates(trial: Trial, logits: Sequence[float]) -> Sequence[float | None]:
+    return trial.null.fdr(logits).tolist() if trial.null else [None] * len(logits)
 
 
 def _weight(trial: Trial) -> float:

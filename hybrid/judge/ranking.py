@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -94,19 +94,14 @@ def rank(
     """
     repeats = Repeats(suspect.corpus, source.corpus, copies, within)
     distinct = [places[0] for places in repeats.groups]
-    shortlist = Shortlist(scorer, suspect, source.only(distinct), backdrop)
     wordings = Wordings(source, distinct, scorer.bundle.cosines)
     labels = (*scorer.labels, *IN_CONTEXT) if use_context else ()
     ranking = Ranking(suspect, source, repeats, wordings, labels)
-    keep, done = max(keep, _LEAST_KEPT), frozenset(ranking.take_over(rivals))
-    with_done = lru_cache(1)(done.union)
-
-    def barred(query: int) -> frozenset[int]:
-        return with_done(repeats.barred(query))
-
+    keep, closed = max(keep, _LEAST_KEPT), ranking.take_over(rivals)
+    shortlist = Shortlist(scorer, suspect, source.only(distinct), backdrop, closed)
     floors = ranking.floors() if rivals else ()
     with progress("Ranking", 0 if quiet else len(suspect)) as advance:
-        ranking.add(search(shortlist, keep, DEPTH, barred, advance, cache, floors))
+        ranking.add(search(shortlist, keep, DEPTH, repeats.barred, advance, cache, floors))
     ranking.add(score_cells(shortlist, list(ranking.crowded_out()), cache))
     support = ranking.support()
     proposed = sorted(set(ranking.proposals(support)))
@@ -142,6 +137,7 @@ class Ranking:
         self._surroundings: Surroundings | None = None
         self._logits: list[dict[int, float]] = [{} for _ in suspect.sentences]
         self._distinct_of: dict[int, list[int]] = {}
+        self._row_of: dict[int, list[Candidate]] = {}
 
     def in_context(self, candidate: Candidate) -> Pair:
         """Return its pair with every term of its score."""
@@ -194,6 +190,7 @@ class Ranking:
         for (query, group), pair in scored.items():
             self._logits[query][group] = pair.logit
             self._distinct_of.pop(query, None)
+            self._row_of.pop(query, None)
 
     def take_over(self, rivals: Sequence[Candidate]) -> set[int]:
         """Take in the candidates of another search, and return the groups that only they have."""
@@ -295,7 +292,9 @@ class Ranking:
         return logits[-count] - self.background.step * gain
 
     def _row(self, query: int, support: Mapping[int, float]) -> list[Candidate]:
-        row = []
+        if query in self._row_of:
+            return self._row_of[query]
+        row = self._row_of[query] = []
         for group, logit in self._logits[query].items():
             places = self._repeats.places(query, group)
             place = max(places, key=lambda place: support.get(place, 0.0)) if support else places[0]
@@ -305,7 +304,8 @@ class Ranking:
             logit += self.background.step * (context.WEIGHT * value + setting)
             pair, lead = self._pairs[query, group], self._lead(query, group)
             row.append(Candidate(query, place, places, pair, logit, lead, value, setting, likeness))
-        return sorted(row, key=lambda candidate: (-candidate.logit, candidate.source))
+        row.sort(key=lambda candidate: (-candidate.logit, candidate.source))
+        return row
 
     def _ranked(self, query: int) -> list[int]:
         row = self._logits[query]

@@ -6,12 +6,14 @@ higher takes the place of every match that it overlaps.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, product
-from typing import NamedTuple
+from itertools import chain, groupby, product
+from typing import Any, NamedTuple
 
 from scipy.special import expit
 
 from quasiphrase.data.document import Corpus
+from quasiphrase.data.forking import in_parallel
+from quasiphrase.data.storage import codec
 from quasiphrase.data.storage.cache import Cache
 from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.hybrid.core.signal import Signal
@@ -44,7 +46,7 @@ _MERGED_WITHIN = 0.5  # One match for a whole window is worth a slightly lower s
 _BOOK_SENTENCES, _HOPED_IN_A_BOOK = 400, -1.5
 """Among a whole book's matches, a cut that stays under 5% would never be read."""
 _TRIED_EACH = 5  # Of a sentence's matches.
-_WEIGHED_A_CUT = 10
+_WEIGHED_A_CUT, _WEIGHED_AT_ONCE = 10, 100
 _SAMPLE = 400  # Of each text, to show what is usual in it.
 
 
@@ -54,6 +56,15 @@ class Cut(NamedTuple):
     cell: Cell
     suspect: Extent
     source: Extent
+
+    @classmethod
+    def of(cls, cell: Cell, *extents: Any) -> "Cut":
+        """Undo `plain`."""
+        return cls(cell, *(Extent(range(start, stop), span) for start, stop, span in extents))
+
+    def plain(self) -> tuple[Any, ...]:
+        """Return it as numbers, which can pass between processes."""
+        return self.cell, *((one.places.start, one.places.stop, one.span) for one in self[1:])
 
     @property
     def covers(self) -> list[Cell]:
@@ -90,12 +101,29 @@ class Recutter:
     def _likeliest(self, matches: Mapping[Cell, Pair], ours: Extents, theirs: Extents) -> list[Cut]:
         count = self.scorer.effort.cuts(len(self.suspect))
         weighed = [cell for cell, match in matches.items() if match.rank <= _TRIED_EACH]
-        weighed, hopes = sorted(weighed[: _WEIGHED_A_CUT * count]), list[tuple[float, Cut]]()
-        least = _HOPED_IN_A_BOOK if len(self.suspect) > _BOOK_SENTENCES else LOWEST_LEVEL
+        weighed = sorted(weighed[: _WEIGHED_A_CUT * count])
         # In order, since a large index reads each text when it is needed.
         for place in sorted({source for _, source in weighed}):
             theirs.windows(place)
-        for query, cells in groupby(weighed, lambda cell: cell[0]):
+
+        def weigh(first: int) -> bytes:
+            part = {cell: matches[cell] for cell in weighed[first : first + _WEIGHED_AT_ONCE]}
+            hopes = self._hopes(part, ours, theirs)
+            return codec.pack([(hope, cut.plain()) for hope, cut in hopes])
+
+        parts = in_parallel(weigh, range(0, len(weighed), _WEIGHED_AT_ONCE))
+        hopes = sorted(chain.from_iterable(map(codec.unpack, parts)), key=lambda item: -item[0])
+        distinct: dict[tuple[Extent, Extent], Cut] = {}
+        for cut in (Cut.of(*plain) for _, plain in hopes):
+            distinct.setdefault((cut.suspect, cut.source), cut)
+        return list(distinct.values())[:count]
+
+    def _hopes(
+        self, matches: Mapping[Cell, Pair], ours: Extents, theirs: Extents
+    ) -> Iterator[tuple[float, Cut]]:
+        """Yield each promising cut, with how much it may be expected to gain."""
+        least = _HOPED_IN_A_BOOK if len(self.suspect) > _BOOK_SENTENCES else LOWEST_LEVEL
+        for query, cells in groupby(matches, lambda cell: cell[0]):
             own = ours.of(query)
             for cell in cells:
                 match = matches[cell]
@@ -106,11 +134,7 @@ class Recutter:
                     joins = len(one.places) + len(other.places) > 2
                     logit = match.logit - joins * match.contributions.get(BREVITY.name, 0.0)
                     if (hoped := logit + _LOGITS_A_GAIN * gain) > least:
-                        hopes.append((gain * expit(hoped), Cut(cell, one, other)))
-        distinct: dict[tuple[Extent, Extent], Cut] = {}
-        for _, cut in sorted(hopes, key=lambda item: -item[0]):
-            distinct.setdefault((cut.suspect, cut.source), cut)
-        return list(distinct.values())[:count]
+                        yield gain * expit(hoped), Cut(cell, one, other)
 
     def _scored(
         self, cuts: Sequence[Cut], matches: Mapping[Cell, Pair], ours: Extents, theirs: Extents

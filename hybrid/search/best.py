@@ -34,7 +34,7 @@ def search(
     Given *floors*, a log-odds for each query, those that have no hope of reaching it are left out.
     """
     queries, sources = len(shortlist.suspect), len(shortlist.source)
-    if not (queries and sources and max(keep, depth)):
+    if not (queries and sources > len(shortlist.closed) and max(keep, depth)):
         return {}
     # The queries of one document mostly share their bars, which may be a whole book.
     listed: dict[frozenset[int], list[int]] = {}

@@ -88,7 +88,7 @@ def finalists(
     only: slice | None = None,
 ) -> Iterator[tuple[Places, Batch]]:
     """Yield cells with their cheap signals, narrowed by the ranker if it weighs any of those."""
-    spare = 0 if screening.is_long_text(shortlist.suspect) else int(SPARE_FINALISTS * keep)
+    spare = 0 if shortlist.is_long else int(SPARE_FINALISTS * keep)
     count = max(keep + spare + 1, depth)
     for block, candidates in shortlist.candidates(scorer.signals, barred, count, only):
         cells = cells_of(block, candidates)
@@ -111,8 +111,8 @@ def _searched(shortlist: Shortlist, errand: Errand) -> tuple[dict[Cell, Pair], F
     if not len(cells):
         return {}, []
     wanted = np.ones(len(cells), bool)
-    if screening.screens(scorer, shortlist.suspect):
-        wanted = screening.worth_measuring(cells[:, 0], scorer.ranker.logits(cheap))
+    if shortlist.is_long:
+        wanted = screening.worth_measuring(scorer, cells[:, 0], cheap, depth)
     batch, evidence, learnt = with_evidence(shortlist, cells, cheap, wanted)
     best = _best(cells, scorer.ranker.logits(batch), listed)
     scored = _pairs(shortlist, cells, batch, evidence, np.concatenate(best))

@@ -34,7 +34,7 @@ def run_all(
     address, model = scorer.cluster
     recipe = model, scorer.ranker.to_json(), scorer.names, scorer.effort.name, scorer.fingerprint
     sides = [list(map(codec.encode, one.analyses)) for one in (shortlist.suspect, shortlist.source)]
-    shared = zlib.compress(codec.pack((recipe, sides)), 1)
+    shared = zlib.compress(codec.pack((recipe, sides, shortlist.closed, shortlist.is_long)), 1)
     jobs = (codec.pack((shortlist.fingerprint, errand)) for errand in work)
     results = {}
     try:
@@ -57,10 +57,12 @@ def rank_task(job: bytes, shared: bytes) -> bytes:
 
 
 def _shortlist(shared: bytes) -> Shortlist:
-    recipe, (suspect, source) = codec.unpack(zlib.decompress(shared))
+    recipe, (suspect, source), closed, is_long = codec.unpack(zlib.decompress(shared))
     scorer = workers.kept("scorer", recipe, lambda: _scorer(*recipe))
     with codec.collector_paused():
-        return Shortlist(scorer, _text(suspect), _text(source))
+        shortlist = Shortlist(scorer, _text(suspect), _text(source), closed=closed)
+    shortlist.is_long = is_long  # Its documents, which decide that, are not sent.
+    return shortlist
 
 
 def _scorer(model: str | None, ranker: str, names: Sequence[str], effort: str, key: str) -> Scorer:

@@ -40,9 +40,17 @@ class Shortlist:
     """
 
     def __init__(
-        self, scorer: Scorer, suspect: Text, source: Text, backdrop: Backdrop | None = None
+        self,
+        scorer: Scorer,
+        suspect: Text,
+        source: Text,
+        backdrop: Backdrop | None = None,
+        closed: Collection[int] = (),
     ) -> None:
+        """The *closed* sources are never shortlisted, but others must stand out from them too."""
         self.scorer, self.suspect, self.source, self.backdrop = scorer, suspect, source, backdrop
+        self.closed, self.is_long = sorted(closed), is_long_text(suspect, scorer.effort)
+        self._open = np.delete(np.arange(len(source)), self.closed)
         self.known: Mapping[bytes, Mapping[bytes, bytes]] = {}
         """Evidence from earlier searches, by the stamps of its two sentences."""
         self._surveys: dict[str, Survey] = {}
@@ -52,7 +60,7 @@ class Shortlist:
     def fingerprint(self) -> str:
         """Stands for all that it is made of. An index may hold analyses by older models."""
         analyses = ([one.digest for one in text.analyses] for text in (self.suspect, self.source))
-        return fingerprint(self.scorer.fingerprint, is_long_text(self.suspect), *analyses)
+        return fingerprint(self.scorer.fingerprint, self.is_long, self.closed, *analyses)
 
     @cached_property
     def queries(self) -> Pool:
@@ -72,14 +80,15 @@ class Shortlist:
         only: slice | None = None,
     ) -> Iterator[tuple[slice, list[Places]]]:
         """Yield blocks of queries with the sources that the channels of *signals* put first."""
-        if not self.suspect.sentences or not self.source.sentences:
+        if not self.suspect.sentences or not len(self._open):
             return
         queries, sources = len(self.suspect), len(self.source)
         count = self.scorer.effort.shortlisted(queries, sources)
         surveys = [self._survey(channel) for channel in self._usable(channels_for(signals))]
         for block in [only] if only else blocks(queries, sources):
             bars = _bars([barred(q) if barred else () for q in range(queries)[block]], sources)
-            fused, picks = np.zeros((block.stop - block.start, sources), dtype=np.float32), []
+            bars = None if bars is None else self._of_open(bars)
+            fused, picks = np.zeros((block.stop - block.start, len(self._open)), np.float32), []
             for weight, scores in self._votes(surveys, block):
                 scores *= (weight / (_spread(scores) + 1e-6))[:, None]
                 if bars is not None:
@@ -87,7 +96,7 @@ class Shortlist:
                 picks.append(highest(scores, OWN_CANDIDATES))
                 fused += scores
             picks.append(highest(fused, max(count, 2 * least)))
-            yield block, list(map(_in_order, np.hstack(picks), fused))
+            yield block, [self._open[own] for own in map(_in_order, np.hstack(picks), fused)]
 
     def pairs(self, cells: Places) -> Pairs:
         """Return the sentences at some cells."""
@@ -115,13 +124,17 @@ class Shortlist:
     def _votes(self, surveys: Sequence[Survey], block: slice) -> Iterator[tuple[float, Floats]]:
         for survey in surveys:
             channel = survey.channel
-            yield channel.weight, survey.scores(block)
+            yield channel.weight, self._of_open(survey.scores(block))
             if channel.clauses:
                 form, weight = channel.clauses
                 if channel.name not in self._clauses:
-                    sides = self.queries.view(form), self.sources.view(form)
-                    self._clauses[channel.name] = ClauseSpace(*sides)
+                    ours, theirs = self.queries.view(form), self.sources.view(form)
+                    theirs = theirs.only(self._open) if self.closed else theirs
+                    self._clauses[channel.name] = ClauseSpace(ours, theirs)
                 yield weight, self._clauses[channel.name].cosines(block)
+
+    def _of_open(self, table: Floats) -> Floats:
+        return table.take(self._open, axis=1) if self.closed else table
 
     def _usable(self, channels: Sequence[Channel]) -> list[Channel]:
         """Leave out the channels of spelling when the two sides share no language."""

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from quasiphrase.data.analysis import inverse_lengths
 from quasiphrase.hybrid.core.batch import Floats, Pairs
-from quasiphrase.hybrid.core.pool import Pool, Runs
+from quasiphrase.hybrid.core.pool import Places, Pool, Runs
 from quasiphrase.hybrid.signals.products import nearest_clauses
 from quasiphrase.hybrid.signals.signal import Signal
 
@@ -28,6 +28,11 @@ class Clauses(NamedTuple):
     def units(self, rows: Any = slice(None)) -> NDArray[np.float32]:
         """Return some of the vectors at unit length."""
         return self.vectors[rows] * self.scales[rows, None]
+
+    def only(self, sentences: Places) -> "Clauses":
+        """Return those of some ascending sentences."""
+        rows = np.isin(self.runs.owners, sentences)
+        return Clauses(self.vectors[rows], self.scales[rows], Runs(self.runs.sizes[sentences]))
 
 
 def clause_vectors(pool: Pool) -> Clauses:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from quasiphrase.data.outputs import Outputs
 from quasiphrase.graphs.graph import Graph
+from quasiphrase.graphs.penman_io import variable_names, written
 from quasiphrase.hybrid.concepts.study import TABLES, Row, Student
 from quasiphrase.hybrid.core.pair import Pair
 from quasiphrase.reports.concepts.wording import by_table
 from quasiphrase.reports.frames import Tabular, frame
-from quasiphrase.reports.records import Record, penman_line, sentence_record
+from quasiphrase.reports.records import Record, sentence_record
 from quasiphrase.reports.spreadsheet import write_rows
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ class Concepts(Tabular):
 
     def _penman(self, pair: Pair) -> str | None:
         graph = self.shared(pair)
-        return penman_line(graph) if graph else None
+        return written(graph, variable_names(graph)) if graph else None
 
     def _pair_cells(self) -> Iterator[dict[str, Any]]:
         shared = {id(pair): self._penman(pair) for pair in self.pairs}

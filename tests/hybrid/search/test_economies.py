@@ -11,8 +11,9 @@ from quasiphrase.hybrid.changes.account import doubts
 from quasiphrase.hybrid.changes.reader import Reader
 from quasiphrase.hybrid.core.pool import Pool
 from quasiphrase.hybrid.core.rarity import Rarity
+from quasiphrase.hybrid.judge.background import DEPTH
 from quasiphrase.hybrid.links.linker import Linker
-from quasiphrase.hybrid.search import screening
+from quasiphrase.hybrid.search import remote, screening
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 SUSPECT, SOURCE = (*FLOOD_RETOLD, *CHESS), (*FLOOD, *GARDENING)
@@ -83,6 +84,39 @@ def test_a_long_suspect_loses_no_match_by_screening(search, linked, monkeypatch,
         == len(spared)
         > 0
     )
+
+
+def test_a_hopeless_runner_up_is_measured_only_as_far_as_chance_needs(search, monkeypatch):
+    monkeypatch.setattr(screening, "LONG_SUSPECT", 5)
+    found = search(SUSPECT, (*SOURCE, *CHESS[:2]), top=12, matcher=qp.Matcher(cache=False))
+    own = [match for match in found.matches if match.suspect.text == FLOOD_RETOLD[0]]
+    assert len(own) == 12 and not any(match.screened_out for match in own[:5])
+    assert DEPTH <= sum(not match.screened_out for match in own) < 12
+    assert max(match.score for match in found.matches if match.screened_out) < 0.08
+
+
+@pytest.mark.parametrize(("effort", "screens"), [("quick", True), ("normal", False)])
+def test_a_quick_search_screens_shorter_books(search, monkeypatch, effort, screens):
+    monkeypatch.setattr(screening, "LONG_WHEN_THRIFTY", 5)
+    found = search(SUSPECT, SOURCE, effort=effort)
+    assert any(match.screened_out for match in found.matches) is screens
+    assert found.sources[0].related and found.matches[0].links
+
+
+def test_a_worker_screens_as_the_client_would(search, monkeypatch):
+    """It is sent no documents, and so cannot tell a book from a file of records."""
+
+    def here(task, jobs, _, shared):
+        return enumerate([task(job, shared) for job in jobs])
+
+    monkeypatch.setattr(screening, "LONG_SUSPECT", 5)
+    monkeypatch.setattr(remote, "FEWEST_ERRANDS", 1)
+    monkeypatch.setattr(remote.workers, "spread", here)
+    monkeypatch.setattr(remote.workers, "kept", lambda _, key, make: make())
+    matcher, texts = qp.Matcher(cache=False), dict(zip("abcdefghijklmn", SUSPECT, strict=True))
+    alone = qp.find(texts, " ".join(SOURCE), matcher=matcher)
+    matcher.pipeline.scorer.cluster = "nowhere", None
+    assert records(qp.find(texts, " ".join(SOURCE), matcher=matcher)) == records(alone)
 
 
 def test_records_are_never_screened(shared_models, monkeypatch):
