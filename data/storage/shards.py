@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from quasiphrase.data.atomic import atomic_path
 from quasiphrase.data.fingerprint import file_sha256
 from quasiphrase.data.storage import packing, rows
+from quasiphrase.data.storage.clippings import Clipping, clip
 from quasiphrase.data.storage.manifest import (
     FORMAT_VERSION,
     SHARD_FOLDER,
@@ -28,6 +29,8 @@ from quasiphrase.data.storage.manifest import (
 from quasiphrase.data.storage.rows import Row
 
 TABLES = ("documents", "sentences")
+UNREADABLE = OSError, ValueError, KeyError, pa.ArrowException
+"""What reading a damaged table may raise."""
 _SCHEMAS = rows.DOCUMENTS, rows.SENTENCES
 # The unit of reading: small, so that a search of a large shelf can pass over most of it.
 _GROUP_ROWS = 512
@@ -77,13 +80,13 @@ def _write(file: IO[bytes], schema: pa.Schema, records: Iterator[Row]) -> None:
 class _MappedTable(pq.ParquetFile):
     def __init__(self, path: Path) -> None:
         with path.open("rb") as file:
-            self._mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        super().__init__(pa.BufferReader(self._mapped), page_checksum_verification=True)
+            self.mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        super().__init__(pa.BufferReader(self.mapped), page_checksum_verification=True)
 
     def release(self) -> None:
         """Give back the pages that were read, so that a long scan does not gather them."""
         if sys.platform != "win32":
-            self._mapped.madvise(mmap.MADV_DONTNEED)
+            self.mapped.madvise(mmap.MADV_DONTNEED)
 
 
 class ShardReader:
@@ -92,9 +95,9 @@ class ShardReader:
     def __init__(self, folder: Path, shard: Shard) -> None:
         self._folder, self.shard = folder, shard
 
-    def is_whole(self) -> bool:
+    def is_whole(self, tables: Sequence[str] = TABLES) -> bool:
         """Tell whether every byte is as it was written."""
-        paths = {table: self._path(table) for table in TABLES}
+        paths = {table: self._path(table) for table in tables}
         return all(
             path.is_file() and file_sha256(path) == self.shard.sha256[table]
             for table, path in paths.items()
@@ -132,6 +135,11 @@ class ShardReader:
                     table.release()
                 first = end
 
+    def clipping(self, wanted: range, columns: Sequence[str]) -> Clipping:
+        """Return some columns of a run of its sentences, still compressed."""
+        with self._open("sentences") as table:
+            return clip(table.mapped, table.metadata, wanted, columns)
+
     @cached_property
     def columns(self) -> list[str]:
         """Those that its table of sentences has, which depend on the release that wrote it."""
@@ -162,5 +170,5 @@ class ShardReader:
             yield _MappedTable(self._path(table))
         except PermissionError:
             raise
-        except (OSError, ValueError, KeyError, pa.ArrowException) as error:
+        except UNREADABLE as error:
             raise self.damage() from error

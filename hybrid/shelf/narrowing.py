@@ -6,19 +6,22 @@ sentence's place on the whole shelf.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from quasiphrase.data import workers
 from quasiphrase.data.analysis import Analysis, byte_rows, unit_rows
 from quasiphrase.data.forking import in_parallel
-from quasiphrase.data.progress import progress
+from quasiphrase.data.progress import Advance, progress
 from quasiphrase.data.storage import codec, packing
-from quasiphrase.data.storage.manifest import Manifest, Shard
-from quasiphrase.data.storage.shards import ShardReader
+from quasiphrase.data.storage.clippings import Clipping
+from quasiphrase.data.storage.manifest import DamagedIndexError, Manifest, Shard
+from quasiphrase.data.storage.shards import UNREADABLE, ShardReader
 from quasiphrase.hybrid.shelf.compatibility import stale_vectors
 from quasiphrase.hybrid.shelf.leaders import Ids, Leaders
 from quasiphrase.hybrid.shelf.rare_words import RareWords
@@ -51,11 +54,11 @@ def shortlist(
     starts = np.cumsum([0, *(shard.sentences for shard in manifest.shards)])
     scan = _Scan(readers, starts, analyser.scheduler)
     texts = [query.text for query in queries]
-    counted = scan.run("Counting words", count_task, (texts,))
+    counted = scan.run("Counting words", count_task, (texts,), ["clean"])
     counts = sum(map(codec.unpack, counted))
-    column = "ideas" if is_tuned else "vector", vectors.shape[1]
+    columns = "clean", "ideas" if is_tuned else "vector"
     leaders = [Leaders(len(queries), size) for size in sizes]
-    for part in scan.run("Narrowing", narrow_task, (texts, counts, vectors, sizes), column):
+    for part in scan.run("Narrowing", narrow_task, (texts, counts, vectors, sizes), columns):
         for own, found in zip(leaders, codec.unpack(part), strict=True):
             own.offer_rows(*found)
     by_meaning, by_words = (own.ids for own in leaders)
@@ -69,22 +72,37 @@ def shortlist(
 
 def count_task(job: bytes, question: bytes) -> bytes:
     """Return a part's counts of the queries' words."""
-    texts = pa.array(codec.unpack(job)[1], pa.large_string())
+    _, texts, _ = _opened(job)
     return codec.pack(RareWords(*codec.unpack(question)).count(texts))
 
 
 def narrow_task(job: bytes, question: bytes) -> bytes:
     """Return a part's leaders, with their scores: by meaning, and by rare words."""
-    first, texts, vectors = codec.unpack(job)
     queries, counts, asked, sizes = codec.unpack(question)
+    first, texts, vectors = _opened(job, asked.shape[1])
     ids, asked = first + np.arange(len(texts)), unit_rows(asked)
     by_meaning, by_words = leaders = [Leaders(len(queries), size) for size in sizes]
     step = max(_BLOCK_CELLS // len(queries), 1)
     with threadpool_limits(1):
         for block in (slice(start, start + step) for start in range(0, len(ids), step)):
             by_meaning.offer_rows(ids[block], asked @ unit_rows(vectors[block]).T)
-    RareWords(queries).score(ids, pa.array(texts, pa.large_string()), counts, by_words)
+    RareWords(queries).score(ids, texts, counts, by_words)
     return codec.pack([(own.ids, own.scores) for own in leaders])
+
+
+def _opened(job: bytes, width: int = 0) -> tuple[int, pa.Array, NDArray[np.int8]]:
+    """Return a part's first id, its texts, and any vectors of this *width*."""
+    first, clippings = codec.unpack(job)
+    texts, vectors = [], [np.zeros((0, width), np.int8)]
+    try:
+        for clipping, is_old in clippings:
+            for block in Clipping(*clipping).blocks():
+                texts += block["clean"].cast(pa.large_string()).chunks
+                if width:
+                    vectors.append(packing.directions(block[1].to_pylist(), width, is_old))
+    except UNREADABLE as error:
+        raise DamagedIndexError(f"a part of the index is unreadable: {error}") from error
+    return first, pa.concat_arrays(texts), np.concatenate(vectors)
 
 
 @dataclass(frozen=True)
@@ -95,34 +113,43 @@ class _Scan:
     scheduler: str | None
 
     def run(
-        self, title: str, task: workers.Task, asked: object, column: tuple[str, int] | None = None
+        self, title: str, task: workers.Task, asked: object, columns: Sequence[str]
     ) -> Iterator[bytes]:
-        """Yield the task's answer for each part, which holds texts and one *column* of vectors."""
-        total, question = int(self.starts[-1]), codec.pack(asked)
-        firsts = range(0, total, PART_SENTENCES)
-        parts = [range(first, min(first + PART_SENTENCES, total)) for first in firsts]
-        with progress(title, total) as advance:
-            if not self.scheduler:
-                yield from in_parallel(
-                    lambda part: task(self._job(part, column), question),
-                    parts,
-                    lambda part: advance(len(part)),
-                )
-                return
-            jobs = (self._job(part, column) for part in parts)
-            for number, answer in workers.spread(task, jobs, self.scheduler, question):
-                advance(len(parts[number]))
-                yield answer
+        """Yield the task's answer for each part. The *columns* are the texts and any vectors."""
+        with progress(title, int(self.starts[-1])) as advance:
+            try:
+                yield from self._answers(task, codec.pack(asked), columns, advance)
+            except (DamagedIndexError, workers.RefusalError) as error:
+                # A task knows only the bytes that it was sent, and not whose they are.
+                for reader in self.readers:
+                    if not reader.is_whole():
+                        raise reader.damage() from error
+                raise
 
-    def _job(self, part: range, column: tuple[str, int] | None) -> bytes:
-        """It carries the sentences, so that a worker needs no access to the index."""
-        texts, vectors = [], []
-        for reader, first, end in zip(self.readers, self.starts, self.starts[1:], strict=False):
-            wanted = np.arange(max(part.start, first), min(part.stop, end)) - first
-            names = ["clean", column[0]] if column else ["clean"]
-            for block in reader.blocks(wanted, names) if len(wanted) else ():
-                texts += block["clean"].to_pylist()
-                if column:
-                    cells, is_old = block[column[0]].to_pylist(), "ideas" not in reader.columns
-                    vectors.append(packing.directions(cells, column[1], is_old))
-        return codec.pack((part.start, texts, np.concatenate(vectors) if column else None))
+    def _answers(
+        self, task: workers.Task, question: bytes, columns: Sequence[str], advance: Advance
+    ) -> Iterator[bytes]:
+        total = int(self.starts[-1])
+        parts = [range(*ends) for ends in pairwise([*range(0, total, PART_SENTENCES), total])]
+        if not self.scheduler:
+            yield from in_parallel(
+                lambda part: task(self._job(part, columns), question),
+                parts,
+                lambda part: advance(len(part)),
+            )
+            return
+        jobs = (self._job(part, columns) for part in parts)
+        for number, answer in workers.spread(task, jobs, self.scheduler, question):
+            advance(len(parts[number]))
+            yield answer
+
+    def _job(self, part: range, columns: Sequence[str]) -> bytes:
+        """It carries the sentences as they are stored, so a worker needs no access to the index."""
+        clippings = [
+            (reader.clipping(wanted, columns), "ideas" not in reader.columns)
+            for reader, (first, end) in zip(
+                self.readers, pairwise(self.starts.tolist()), strict=True
+            )
+            if (wanted := range(max(part.start, first) - first, min(part.stop, end) - first))
+        ]
+        return codec.pack((part.start, clippings))

@@ -1,6 +1,7 @@
 """Finds a shelf's sentences that share rare words with each query, reading it a block at a time."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ _PAIR_WEIGHT = 0.5
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 # What is in more sentences than this says little, and costs the most.
 _COMMONEST_SHARE, _FEWEST_TO_DROP = 0.02, 50
-_BLOCK_CELLS = 8_000_000
+_BLOCK_CELLS = 4_000_000
+_FIRST_BLOCKS = 128, 512, 2048
 
 
 class RareWords:
@@ -46,8 +48,10 @@ class RareWords:
         relative = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths * sentences / max(words, 1)
         damping = 1 + _SATURATION * relative
         step = max(_BLOCK_CELLS // max(asked.shape[1], 1), 1)
-        for first in range(0, len(texts), step):
-            found = (held[first : first + step] @ asked).tocoo()
+        # Small blocks come first: their leaders spare the sorting of most that follows.
+        firsts = {*range(0, len(texts), step), *(n for n in _FIRST_BLOCKS if n < len(texts))}
+        for first, end in pairwise([*sorted(firsts), len(texts)]):
+            found = (held[first:end] @ asked).tocoo()
             rows = found.row + first
             leaders.offer(found.col, ids[rows], found.data / damping[rows])
 
@@ -57,15 +61,16 @@ class _Terms:
 
     def __init__(self, queries: pa.Array) -> None:
         self._words = pc.unique(_words(queries)[1])
-        self._pairs = np.unique(self._numbered(queries)[2])
+        self._pairs = pa.array(np.unique(self._numbered(queries)[2]))
         self.size = len(self._words) + len(self._pairs)
         self.weights = np.repeat([1, _PAIR_WEIGHT], [len(self._words), len(self._pairs)])
 
     def held(self, texts: pa.Array) -> tuple[Any, Ids]:
         """Return which terms each text holds, as a sparse matrix, and its length in words."""
         rows, words, pairs = self._numbered(texts)
-        known, paired = words >= 0, (pairs >= 0) & np.isin(pairs, self._pairs)
-        columns = [words[known], len(self._words) + np.searchsorted(self._pairs, pairs[paired])]
+        numbers = pc.index_in(pairs, self._pairs).fill_null(-1).to_numpy()
+        known, paired = words >= 0, (pairs >= 0) & (numbers >= 0)
+        columns = [words[known], len(self._words) + numbers[paired]]
         cells = np.concatenate([rows[known], rows[1:][paired]]), np.concatenate(columns)
         held = sparse.csr_array((np.ones(len(cells[0]), bool), cells), (len(texts), self.size))
         return held.astype(np.float32), np.bincount(rows, minlength=len(texts))

@@ -5,6 +5,7 @@ import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 from shelves import (
     GEESE,
@@ -22,7 +23,8 @@ import quasiphrase
 from quasiphrase import Matcher
 from quasiphrase.data import forking, workers
 from quasiphrase.data.analysis import Utterance
-from quasiphrase.data.storage.manifest import read_manifest
+from quasiphrase.data.storage.manifest import DamagedIndexError, read_manifest
+from quasiphrase.data.storage.shards import table_path
 from quasiphrase.errors import ConfigError, ResourceError
 from quasiphrase.hybrid.search import best, errands
 from quasiphrase.hybrid.shelf import narrowing, storing
@@ -86,6 +88,23 @@ def test_workers_write_the_same_shards_and_narrow_alike(started, books, shared_m
     here, there = (read_manifest(Path(name)) for name in matchers)
     assert len(here.shards) == 4 and here.shards == there.shards
     assert picked["here"] == picked["there"] and 0 < len(picked["here"]) < here.sentences
+
+
+@pytest.mark.parametrize("on_cluster", [False, True])
+def test_damage_that_narrowing_meets_is_traced_to_its_shard(
+    started, books, shared_models, models, on_cluster
+):
+    reader = Analyser(cache=False, scheduler=started[0] if on_cluster else None, models=models)
+    queries = models.analyse([Utterance(KING, "en")])
+    quasiphrase.index("books", output="shelf", language="en")
+    shard = read_manifest(Path("shelf")).shards[1]
+    table = table_path(Path("shelf"), shard.number, "sentences")
+    stored, layout = bytearray(table.read_bytes()), pq.read_metadata(table)
+    texts = layout.row_group(0).column(layout.schema.names.index("clean"))
+    stored[texts.data_page_offset + texts.total_compressed_size - 1] ^= 1
+    table.write_bytes(stored)
+    with pytest.raises(DamagedIndexError, match=r"holds books.1\.txt, is damaged"):
+        load_shelves([Path("shelf")], queries, reader, most=2)
 
 
 def test_workers_rank_as_one_process_and_its_forks_do(started, books, shared_models, monkeypatch):
