@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from copy import copy
+from dataclasses import dataclass, field, fields
+from typing import Self
 
 Span = tuple[int, int]
 
@@ -99,6 +101,11 @@ class Document:
     verse: tuple[Region, ...] = field(default=(), repr=False)
     """The stretches whose line ends are the poet's."""
 
+    def with_facts(self, **facts: str | None) -> Self:
+        """Return a copy with another name, date or the like. A text on the disk stays there."""
+        vars(changed := copy(self)).update(facts)
+        return changed
+
     def omitted_words(self) -> dict[str, int]:
         """Count the words left out of matching, by kind."""
         counts: Counter[str] = Counter()
@@ -106,6 +113,10 @@ class Document:
         for region in self.omitted:
             counts[region.label] += len(text[region.start : region.end].split())
         return dict(counts.most_common())
+
+
+LAYOUT = tuple(one.name for one in fields(Document) if one.type == tuple[Region, ...])
+"""The fields of a `Document` that hold regions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,3 +186,10 @@ class Corpus:
     sentences: tuple[Sentence, ...] = field(repr=False)
     warnings: tuple[str, ...] = ()
     """Files and records that were skipped, each with its reason."""
+
+    def separated(self) -> list["Corpus"]:
+        """Return each document with its sentences."""
+        own = defaultdict(list)
+        for sentence in self.sentences:
+            own[sentence.document].append(sentence)
+        return [Corpus((one,), tuple(own[one.name])) for one in self.documents]

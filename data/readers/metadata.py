@@ -53,7 +53,7 @@ class Catalogue:
         cleared: dict[str, Any] = {name: None for name, cell in given.items() if cell == NONE}
         cleared.pop("language", None)
         given |= cleared
-        return replace(document, **given)
+        return document.with_facts(**given)
 
     def cut(self, document: Document) -> Document:
         """Return *document* with what lies outside the extent in its row omitted."""

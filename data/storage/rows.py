@@ -4,6 +4,7 @@ The columns are the fields of `Document` and `Sentence`. So that every index sta
 release may add a field that has a default, but never drops one or changes what it means.
 """
 
+import sys
 from collections.abc import Container, Mapping
 from dataclasses import fields, is_dataclass
 from types import UnionType
@@ -12,7 +13,7 @@ from typing import Any, get_args, get_origin
 import pyarrow as pa
 
 from quasiphrase.data.analysis import Analysis
-from quasiphrase.data.document import Document, Location, Region, Sentence
+from quasiphrase.data.document import LAYOUT, Document, Location, Region, Sentence
 from quasiphrase.data.readers.naming import tidied
 from quasiphrase.data.storage import packing
 
@@ -37,7 +38,6 @@ DOCUMENTS = pa.schema({"number": pa.int32(), "file": pa.string(), **_columns(Doc
 SENTENCES = pa.schema(
     {**_columns(Sentence), "document": pa.int32(), **dict.fromkeys(packing.COLUMNS, pa.binary())}
 )
-_REGION_COLUMNS = tuple(one.name for one in fields(Document) if one.type == tuple[Region, ...])
 
 
 def storable(name: str) -> str:
@@ -48,17 +48,21 @@ def storable(name: str) -> str:
 def document_row(document: Document, number: int, file: str) -> Row:
     """Return the row of a document, which is the *number*-th of its shard and came from *file*."""
     row: Row = _values(document) | {"number": number, "file": file}
-    row |= {column: [_values(region) for region in row[column]] for column in _REGION_COLUMNS}
+    row |= {column: [_values(region) for region in row[column]] for column in LAYOUT}
     return row | {column: storable(text) for column, text in row.items() if isinstance(text, str)}
 
 
 def row_document(row: Row) -> Document:
     """Undo `document_row`."""
     values = {column: value for column, value in row.items() if column not in ("number", "file")}
-    for column in _REGION_COLUMNS:
-        values[column] = tuple(Region(**region) for region in row.get(column) or ())
+    values |= {column: document_field(row, column) for column in LAYOUT}
     # The first release kept titles and dates as their files gave them.
     return tidied(Document(**values)) if row.get("speeches") is None else Document(**values)
+
+
+def document_field(row: Row, name: str) -> Any:
+    """Return one field of a document. An older row may lack some of the layout."""
+    return tuple(Region(**one) for one in row.get(name) or ()) if name in LAYOUT else row[name]
 
 
 def sentence_row(sentence: Sentence, document: int) -> Row:
@@ -72,6 +76,10 @@ def row_sentence(row: Row, names: Mapping[int, str]) -> Sentence:
     values["document"] = names[row["document"]]
     values["offsets"] = tuple(row["offsets"])
     values["location"] = Location(**row["location"])
+    # Equal strings are held once.
+    values |= {column: sys.intern(row[column]) for column in ("language", "part")}
+    if row["clean"] == row["text"]:
+        values["text"] = row["clean"]
     return Sentence(**values)
 
 

@@ -1,7 +1,7 @@
 """One side of a search: its sentences, their analyses and where they stand."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import count, islice
@@ -121,55 +121,35 @@ class Text:
         return type(self)(replace(own.corpus, documents=tuple(kept.values())), own.analyses)
 
     def joined(self, second: Self) -> Self:
-        """Return this text and then another, as `joined` does their corpora."""
-        corpus, kept = joined(self.corpus, second.corpus)
-        return type(self)(corpus, [*self.analyses, *(second.analyses[place] for place in kept)])
-
-    def separated(self) -> dict[str, Self]:
-        """Return each document as a text. What is not yet analysed stays so."""
-        places = defaultdict(list)
-        for place, sentence in enumerate(self.sentences):
-            places[sentence.document].append(place)
-        given = self._analyses
-        return {
-            one.name: type(self)(
-                Corpus((one,), tuple(self.sentences[place] for place in places[one.name])),
-                given if callable(given) else [given[place] for place in places[one.name]],
-            )
-            for one in self.corpus.documents
-        }
-
-    def forget(self) -> None:
-        """Let go of its analyses, if it has the means to get them again."""
-        vars(self).pop("analyses", None)
+        """Return this text and then the documents of another, under their `names_after` it."""
+        names = names_after(self.corpus, second.corpus)
+        kept = second.narrowed(one for one in second.corpus.documents if one.name in names)
+        first, later = self.corpus, _renamed(kept.corpus, names)
+        parts = first.documents + later.documents, first.sentences + later.sentences
+        corpus = Corpus(*parts, first.warnings + later.warnings)
+        return type(self)(corpus, [*self.analyses, *kept.analyses])
 
 
-def joined(one: Corpus, other: Corpus) -> tuple[Corpus, list[int]]:
-    """Return one corpus and then another, with the places of the other's sentences that stay.
+def names_after(one: Corpus, other: Corpus) -> dict[str, str]:
+    """Return the name of each of the *other*'s documents that stays when it follows *one*.
 
     A file that both have is taken from the first. Another text of the same name is numbered.
     """
     twice = {later.name for first, later in same_files(one, other) if first.text == later.text}
-    kept = [place for place, own in enumerate(other.sentences) if own.document not in twice]
-    documents = tuple(document for document in other.documents if document.name not in twice)
-    other = replace(other, documents=documents, sentences=tuple(other.sentences[p] for p in kept))
-    other = _renamed(other, {document.name for document in one.documents})
-    parts = one.documents + other.documents, one.sentences + other.sentences
-    return Corpus(*parts, one.warnings + other.warnings), kept
+    taken = {document.name for document in one.documents}
+    names = {each.name: each.name for each in other.documents if each.name not in twice}
+    used = {*taken, *names}
+    for name in taken.intersection(names):
+        names[name] = next(free for n in count(2) if (free := f"{name} ({n})") not in used)
+    return names
 
 
-def _renamed(corpus: Corpus, taken: Collection[str]) -> Corpus:
-    used = {*taken, *(document.name for document in corpus.documents)}
-    names = {
-        name: next(free for n in count(2) if (free := f"{name} ({n})") not in used)
-        for name in (document.name for document in corpus.documents)
-        if name in taken
-    }
+def _renamed(corpus: Corpus, names: Mapping[str, str]) -> Corpus:
     return replace(
         corpus,
-        documents=tuple(replace(d, name=names.get(d.name, d.name)) for d in corpus.documents),
+        documents=tuple(one.with_facts(name=names[one.name]) for one in corpus.documents),
         sentences=tuple(
-            replace(s, document=names[s.document]) if s.document in names else s
-            for s in corpus.sentences
+            one if (name := names[one.document]) == one.document else replace(one, document=name)
+            for one in corpus.sentences
         ),
     )

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,22 +20,26 @@ _SHARE_OF_ONE = 0.6
 _SHARE_OF_OTHER = 0.3
 
 Vectors = NDArray[np.floating]
+Book = Callable[[], Vectors]
+"""Gives the vectors of one document's sentences."""
 
 
-def editions(sources: Iterable[Text], scale: SentenceCosines) -> dict[str, tuple[str, ...]]:
-    """Name, for each document that has any, the other editions of its work."""
-    vectors = defaultdict(list)
-    for source in sources:
-        for sentence, analysis in zip(source.sentences, source.analyses, strict=True):
-            if len(analysis.tokens) >= _FEWEST_TOKENS:
-                vectors[sentence.document].append(analysis.vector)
-    names = [name for name, rows in vectors.items() if len(rows) >= _FEWEST_SENTENCES]
+def editions(
+    sources: Iterable[Text],
+    scale: SentenceCosines,
+    keep: Callable[[Vectors], Book] = lambda vectors: lambda: vectors,
+) -> dict[str, tuple[str, ...]]:
+    """Name, for each document that has any, the other editions of its work.
+
+    Only two documents' vectors are needed at once, so a caller may *keep* them on the disk.
+    """
+    kept = {name: keep(vectors) for source in sources for name, vectors in _vectors(source)}
+    names, books = list(kept), list(kept.values())
     if len(names) < 2:
         return {}
-    books = [np.array(vectors.pop(name)) for name in names]
     works = {number: {number} for number in range(len(names))}
     for one, other in sorted(set(_on_one_subject(books, scale.subject))):
-        if other not in works[one] and _one_work(books[one], books[other], scale.translation):
+        if other not in works[one] and _one_work(books[one](), books[other](), scale.translation):
             joined = works[one] | works[other]
             works.update(dict.fromkeys(joined, joined))
     return {
@@ -53,6 +57,14 @@ def share_in_order(book: Vectors, other: Vectors, close_from: float) -> float:
     return _longest_rising(cosines.argmax(axis=1)[close].tolist()) / len(sample)
 
 
+def _vectors(source: Text) -> Iterator[tuple[str, Vectors]]:
+    vectors = defaultdict(list)
+    for sentence, analysis in zip(source.sentences, source.analyses, strict=True):
+        if len(analysis.tokens) >= _FEWEST_TOKENS:
+            vectors[sentence.document].append(analysis.vector)
+    return ((name, np.array(own)) for name, own in vectors.items() if len(own) >= _FEWEST_SENTENCES)
+
+
 def _one_work(book: Vectors, other: Vectors, close_from: float) -> bool:
     less, more = sorted(
         (share_in_order(book, other, close_from), share_in_order(other, book, close_from))
@@ -60,8 +72,8 @@ def _one_work(book: Vectors, other: Vectors, close_from: float) -> bool:
     return more >= _SHARE_OF_ONE and less >= _SHARE_OF_OTHER
 
 
-def _on_one_subject(books: Sequence[Vectors], near: float) -> Iterator[tuple[int, int]]:
-    subjects = np.array([book.mean(axis=0, dtype=np.float32) for book in books])
+def _on_one_subject(books: Sequence[Book], near: float) -> Iterator[tuple[int, int]]:
+    subjects = np.array([book().mean(axis=0, dtype=np.float32) for book in books])
     subjects /= np.maximum(np.linalg.norm(subjects, axis=1, keepdims=True), 1e-9)
     count = min(_NEIGHBOURS + 1, len(books))
     for one, subject in enumerate(subjects):

@@ -1,6 +1,5 @@
 """Sources that are read and analysed once, for many searches."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 from quasiphrase.data.document import Corpus
 from quasiphrase.data.storage.manifest import is_index, read_manifest
 from quasiphrase.errors import ConfigError
-from quasiphrase.hybrid.core.text import Text, joined
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.shelf import indexed
 from quasiphrase.hybrid.shelf.inputs import Inputs
 from quasiphrase.parsers.analysis.analyser import Analyser
@@ -18,18 +17,23 @@ from quasiphrase.parsers.sentences.corpus import ReadOptions, read_corpus
 NOTHING = Text(Corpus((), ()), ())
 
 
+def files_and_indexes(sources: Sequence[str], options: ReadOptions) -> tuple[list[str], list[Path]]:
+    """Tell the two apart, and refuse the *options* that cannot apply."""
+    if not sources:
+        raise ConfigError("Name at least one source.")
+    indexes = [Path(path) for path in sources if is_index(Path(path))]
+    indexed.check_options(indexes, options)
+    return [path for path in sources if Path(path) not in indexes], indexes
+
+
 class Holdings:
     """Files, folders and indexes. Making it reads the files, and loads no model."""
 
     def __init__(self, sources: Sequence[str], options: ReadOptions) -> None:
-        if not sources:
-            raise ConfigError("Name at least one source.")
         self.sources, self.options = sources, options
-        self._indexes = [Path(path) for path in sources if is_index(Path(path))]
-        indexed.check_options(self._indexes, options)
+        files, self._indexes = files_and_indexes(sources, options)
         self.indexed = sum(read_manifest(index).sentences for index in self._indexes)
         """How many sentences its indexes hold."""
-        files = [path for path in sources if Path(path) not in self._indexes]
         self._read = read_corpus(files, options) if files else NOTHING.corpus
         self._files: Text | None = None
 
@@ -40,20 +44,6 @@ class Holdings:
         if not self._indexes:
             return self._files
         return self._files.joined(indexed.load(self._indexes, near, self.options, analyser, most))
-
-    def whole(self, analyser: Analyser, graphs: bool, most: int) -> Text:
-        """Return every sentence. If they are more than *most*, analyses are fetched on demand."""
-        can_fetch = analyser.cache or not self._read.sentences
-        if len(self._read.sentences) + self.indexed <= most or not can_fetch:
-            return self.text(analyser, graphs, sys.maxsize)
-        from quasiphrase.hybrid.shelf.stacks import Stacks  # Arrow is slow to import.
-
-        stacks, corpus = Stacks(self._indexes, analyser, graphs), self._read
-        if self._indexes:
-            corpus, _ = joined(
-                corpus, indexed.described(stacks.corpus, self._indexes, self.options)
-            )
-        return Text(corpus, stacks.analyse)
 
 
 @dataclass(frozen=True)

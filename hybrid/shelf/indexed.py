@@ -90,7 +90,7 @@ def _located(documents: Sequence[Document], indexes: Sequence[Path]) -> Iterator
             file = files[seen[key, document.line] % len(files)]
             seen[key, document.line] += 1
             if Path(key[0]).resolve() != file:
-                document = replace(document, path=_from_here(file))
+                document = document.with_facts(path=_from_here(file))
         yield document
 
 

@@ -1,8 +1,11 @@
 """Turns indexes into a corpus with its analyses: all of a small shelf, the best of a large one."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +19,7 @@ from quasiphrase.data.storage.codec import collector_paused
 from quasiphrase.data.storage.manifest import DamagedIndexError, Manifest, Shard, read_manifest
 from quasiphrase.data.storage.shards import ShardReader
 from quasiphrase.errors import InputError
+from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.shelf.compatibility import check_encoder, notes_on, stale_vectors
 from quasiphrase.hybrid.shelf.narrowing import shortlist
 from quasiphrase.hybrid.shelf.shelved import shelved
@@ -24,16 +28,12 @@ from quasiphrase.parsers.analysis.analyser import Analyser
 MOST_SENTENCES = 80_000
 """About as many as a search holds in memory. A shelf with more is narrowed first."""
 NARROWED_TO = 24_000
+_KEPT_COLUMNS = 8
 
 Rows = NDArray[np.int64]
-
-
-@dataclass
-class _Shelf:
-    documents: list[Document] = field(default_factory=list)
-    sentences: list[Sentence] = field(default_factory=list)
-    analyses: list[Analysis] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+Plan = list[tuple[Path, Shard, Rows | None]]
+"""The rows to read of each shard; None for all."""
+Kept = TypeVar("Kept")
 
 
 def load_shelves(
@@ -46,33 +46,45 @@ def load_shelves(
 
     Of more than *most* sentences, it keeps those near the *queries*, or else an even sample.
     """
+    parts, warnings = read_shards(folders, queries, analyser, most, lambda part: part)
+    documents = tuple(one for part in parts for one in part.corpus.documents)
+    sentences = tuple(one for part in parts for one in part.sentences)
+    return Corpus(documents, sentences, warnings), [one for p in parts for one in p.analyses]
+
+
+def read_shards(
+    folders: Sequence[Path],
+    queries: Sequence[Analysis],
+    analyser: Analyser,
+    most: int,
+    keep: Callable[[Text], Kept],
+) -> tuple[list[Kept], tuple[str, ...]]:
+    """Like `load_shelves`, but return only what *keep* makes of each shard, and the warnings."""
     folders = list({folder.resolve(): folder for folder in folders}.values())
     while True:
-        manifests = [read_manifest(folder) for folder in folders]
+        indexes = {folder: read_manifest(folder) for folder in folders}
         try:
-            shelf = _load(dict(zip(folders, manifests, strict=True)), queries, analyser, most)
+            plan, warnings = _plan(indexes, queries, analyser, most)
+            return _read(plan, analyser, keep), tuple(warnings)
         except DamagedIndexError:
             # A shard also vanishes when another run changes the index under this one.
-            if manifests == [read_manifest(folder) for folder in folders]:
+            if indexes == {folder: read_manifest(folder) for folder in folders}:
                 raise
-        else:
-            corpus = Corpus(tuple(shelf.documents), tuple(shelf.sentences), tuple(shelf.warnings))
-            return corpus, shelf.analyses
 
 
-def _load(
+def _plan(
     indexes: dict[Path, Manifest], queries: Sequence[Analysis], analyser: Analyser, most: int
-) -> _Shelf:
-    shelf = _Shelf()
+) -> tuple[Plan, list[str]]:
+    warnings = []
     for folder, manifest in indexes.items():
         check_encoder(folder, manifest, analyser)
-        shelf.warnings += notes_on(folder, manifest, analyser)
+        warnings += notes_on(folder, manifest, analyser)
     total = sum(manifest.sentences for manifest in indexes.values())
     if not total:
-        problem = " ".join(["this index holds no sentences.", *shelf.warnings])
+        problem = " ".join(["this index holds no sentences.", *warnings])
         raise InputError(problem, next(iter(indexes)))
-    plan: list[tuple[Path, Shard, Rows | None]] = []
-    sample = np.linspace(0, total, min(most, total), endpoint=False).astype(np.int64)
+    plan: Plan = []
+    sample = np.linspace(0, total, most if total > most else 0, endpoint=False).astype(np.int64)
     for folder, manifest in indexes.items():
         if total <= most:
             plan += [(folder, shard, None) for shard in manifest.shards]
@@ -84,44 +96,64 @@ def _load(
             share = min(most, NARROWED_TO) * manifest.sentences // total
             picked = shortlist(folder, manifest, queries, share, analyser)
             plan += [(folder, *chosen) for chosen in picked]
-    count = sum(shard.sentences if wanted is None else len(wanted) for _, shard, wanted in plan)
-    if count < total and queries:
-        shelf.warnings.append(
+    if (count := _size(plan)) < total and queries:
+        warnings.append(
             f"Of the {total:,} indexed sentences, the {count:,} nearest in meaning or rare words "
             "were compared. Search the likeliest sources directly to find every match in them."
         )
-    taken: set[str] = set()
-    with progress("Reading the index", count) as advance, collector_paused():
+    return plan, warnings
+
+
+def _size(plan: Plan) -> int:
+    return sum(shard.sentences if wanted is None else len(wanted) for _, shard, wanted in plan)
+
+
+def _read(plan: Plan, analyser: Analyser, keep: Callable[[Text], Kept]) -> list[Kept]:
+    kept, taken, known = [], set[str](), dict[object, Any]()
+    with progress("Reading the index", _size(plan)) as advance, collector_paused():
         for folder, shard, wanted in plan:
             reader = ShardReader(folder, shard)
             if wanted is None and not reader.is_whole():
                 raise reader.damage()
-            names = named_documents(reader, shelf.documents, taken, wanted is None)
-            sentences, analyses = read_rows(reader, wanted, names, analyser, advance)
-            shelf.sentences += sentences
-            shelf.analyses += analyses
+            documents = _documents(reader, taken, wanted is None)
+            names = {number: document.name for number, document in documents.items()}
+            sentences, analyses = _sentences(reader, wanted, names, analyser, advance)
+            analyses = [_sharing(one, known) for one in analyses]
+            kept.append(keep(Text(Corpus(tuple(documents.values()), tuple(sentences)), analyses)))
     pa.default_memory_pool().release_unused()
-    return shelf
+    return kept
 
 
-def named_documents(
-    reader: ShardReader, shelf: list[Document], taken: set[str], with_texts: bool
-) -> dict[int, str]:
-    """Add a shard's documents to a *shelf*, and return the name there of each one's number."""
-    documents = {row["number"]: rows.row_document(row) for row in reader.documents()}
-    names = {number: _unique(document.name, taken) for number, document in documents.items()}
-    for number, document in documents.items():
-        named = replace(document, name=names[number])
-        shelf.append(named if with_texts else shelved(named, reader, number))
-    return names
+def _documents(reader: ShardReader, taken: set[str], whole: bool) -> dict[int, Document]:
+    """Return a shard's documents by their numbers, under names that are not yet *taken*."""
+    documents = {}
+    for row in reader.documents():
+        document, number = rows.row_document(row), row["number"]
+        named = document.with_facts(name=_unique(document.name, taken))
+        documents[number] = named if whole else shelved(named, partial(_field, reader, number))
+    return documents
 
 
-def read_rows(
+def _field(reader: ShardReader, number: int, name: str) -> Any:
+    return _column(reader, name)[number]
+
+
+@lru_cache(_KEPT_COLUMNS)
+def _column(reader: ShardReader, name: str) -> dict[int, Any]:
+    with suppress(DamagedIndexError):
+        stored = reader.documents(["number", name])
+        if reader.is_whole(["documents"]):
+            return {row["number"]: rows.document_field(row, name) for row in stored}
+    names = ", ".join(file.name for file in reader.shard.files[:3])
+    raise InputError(f"The index that holds {names} changed while in use. Search it again.")
+
+
+def _sentences(
     reader: ShardReader,
     wanted: Rows | None,
     names: Mapping[int, str],
     analyser: Analyser,
-    advance: Advance = lambda done: None,
+    advance: Advance,
 ) -> tuple[list[Sentence], list[Analysis]]:
     """Return some sentences and their analyses, with new vectors in place of stale ones."""
     sentences, analyses = [], []
@@ -135,6 +167,15 @@ def read_rows(
         both = zip(fresh, analyses, strict=True)
         analyses = [new if whole else replace(old, ideas=new.ideas) for new, old in both]
     return sentences, analyses
+
+
+def _sharing(analysis: Analysis, known: dict[object, Any]) -> Analysis:
+    """Use the *known* copy of each concept, edge and span, which leaves a fifth of a graph."""
+    if not (graph := analysis.parse.graph):
+        return analysis
+    lists = {name: own for name, own in vars(graph).items() if isinstance(own, tuple)}
+    shared: dict[str, Any] = {n: tuple(map(known.setdefault, own, own)) for n, own in lists.items()}
+    return replace(analysis, parse=replace(analysis.parse, graph=replace(graph, **shared)))
 
 
 def _unique(name: str, taken: set[str]) -> str:

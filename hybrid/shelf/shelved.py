@@ -1,54 +1,46 @@
-"""Documents whose texts stay in their index, so that a large shelf is never held whole."""
+"""Documents whose text and layout stay on the disk, so that a large shelf is never held whole."""
 
+import sys
 from collections.abc import Callable
-from functools import lru_cache, partial
+from dataclasses import fields
+from typing import Any
 
-from quasiphrase.data.document import Document
-from quasiphrase.data.storage.manifest import DamagedIndexError
-from quasiphrase.data.storage.shards import ShardReader
-from quasiphrase.errors import InputError
+from quasiphrase.data.document import LAYOUT, Document
 
-_KEPT_SHARDS = 4
-
-
-class _Fetched(str):
-    """A text that knows where it came from, so that a copy of its document need not keep it."""
-
-    fetch: Callable[[], str]
+_BULK = ("text", *LAYOUT)
 
 
 class ShelvedDocument(Document):
-    """Reads its text whenever that is asked for."""
+    """Holds what a catalogue would say of it, and fetches any other field when it is read.
 
-    @property
-    def text(self) -> str:
-        own = vars(self)["_text"]
-        return own() if callable(own) else own
+    `with_facts` keeps it so. `dataclasses.replace` reads every field, and so gives a whole one.
+    """
 
-    @text.setter
-    def text(self, value: str) -> None:
-        vars(self)["_text"] = value.fetch if isinstance(value, _Fetched) else value
+    fetch: Callable[[str], Any]
 
 
-def shelved(document: Document, reader: ShardReader, number: int) -> Document:
-    """Return the *number*-th document of a shard without its text in memory."""
-    values = vars(document).copy()
-    values["text"] = partial(_text, reader, number, hash(document.text))
-    return ShelvedDocument(**values)
+class _Fetched:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, document: ShelvedDocument | None, _: type) -> Any:
+        return self if document is None else document.fetch(self._name)
 
 
-def _text(reader: ShardReader, number: int, mark: int) -> str:
-    try:
-        text = _texts(reader).get(number)
-    except DamagedIndexError:
-        text = None
-    if text is None or hash(text) != mark:
-        names = ", ".join(file.name for file in reader.shard.files[:3])
-        raise InputError(f"The index that holds {names} changed while in use. Search it again.")
-    text.fetch = partial(_text, reader, number, mark)
-    return text
+for _name in _BULK:
+    setattr(ShelvedDocument, _name, _Fetched(_name))
 
 
-@lru_cache(_KEPT_SHARDS)
-def _texts(reader: ShardReader) -> dict[int, _Fetched]:
-    return {row["number"]: _Fetched(row["text"]) for row in reader.documents(["number", "text"])}
+def shelved(document: Document, fetch: Callable[[str], Any]) -> Document:
+    """Return a document without its text and layout, given what fetches a field by its name."""
+    light = object.__new__(ShelvedDocument)
+    facts = {name: value for name, value in vars(document).items() if name not in _BULK}
+    # The records of one file have its path, checksum and format in common.
+    facts |= {name: sys.intern(value) for name, value in facts.items() if type(value) is str}
+    vars(light).update(facts, fetch=fetch)
+    return light
+
+
+def unshelved(document: Document) -> Document:
+    """Return it whole, in memory."""
+    return Document(**{field.name: getattr(document, field.name) for field in fields(Document)})

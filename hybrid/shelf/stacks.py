@@ -1,60 +1,116 @@
-"""A shelf whose analyses stay in its indexes or the cache until they are asked for."""
+"""A shelf that waits in a temporary file, to be fetched a document at a time."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from weakref import WeakValueDictionary
-
-import numpy as np
 
 from quasiphrase.data.analysis import Analysis
 from quasiphrase.data.document import Corpus, Document, Sentence
-from quasiphrase.data.storage import rows
-from quasiphrase.data.storage.manifest import read_manifest
-from quasiphrase.data.storage.shards import ShardReader
-from quasiphrase.hybrid.shelf.compatibility import check_encoder, notes_on
-from quasiphrase.hybrid.shelf.loading import named_documents, read_rows
+from quasiphrase.data.storage.scratch import Scratch
+from quasiphrase.hybrid.core.text import Analyse, Text, names_after
+from quasiphrase.hybrid.shelf import indexed
+from quasiphrase.hybrid.shelf.holdings import files_and_indexes
+from quasiphrase.hybrid.shelf.shelved import shelved, unshelved
 from quasiphrase.parsers.analysis.analyser import Analyser
+from quasiphrase.parsers.sentences.corpus import ReadOptions, iter_corpus
 
-Wording = tuple[str, str]
+MOST_HELD = 40_000
+"""About as many sentences as are fetched at once."""
+
+
+@dataclass(frozen=True)
+class Volume:
+    """One document, and the means to fetch the rest of it."""
+
+    document: Document
+    size: int
+    """In sentences."""
+    sentences: Callable[[], tuple[Sentence, ...]]
+    analyses: Callable[[], Sequence[Analysis]] = tuple
+    _alive: WeakValueDictionary[int, Analysis] = field(default_factory=WeakValueDictionary)
+
+    @property
+    def name(self) -> str:
+        """That of its document."""
+        return self.document.name
+
+    def corpus(self) -> Corpus:
+        """Fetch its text and sentences."""
+        sentences = self.sentences()
+        if sentences and sentences[0].document != self.name:
+            sentences = tuple(replace(one, document=self.name) for one in sentences)
+        return Corpus((unshelved(self.document),), sentences)
+
+    def text(self) -> Text:
+        """Fetch all of it. An analysis that a match has kept alive is not held twice."""
+        corpus = self.corpus()
+        return Text(corpus, [self._alive.setdefault(*one) for one in enumerate(self.analyses())])
 
 
 class Stacks:
-    """The texts of some indexes, and the way to any sentence's analysis."""
+    """Files, folders and indexes. Making it reads the files one by one, and loads no model."""
 
-    def __init__(self, folders: Sequence[Path], analyser: Analyser, graphs: bool) -> None:
-        self._analyser, self._graphs = analyser, graphs
-        self._names: dict[ShardReader, dict[int, str]] = {}
-        self._places: dict[Wording, tuple[ShardReader, int]] = {}
-        # A match keeps its analyses alive. A second copy of them would be a waste.
-        self._alive: WeakValueDictionary[Wording, Analysis] = WeakValueDictionary()
-        documents, sentences = list[Document](), list[Sentence]()
-        warnings, taken = list[str](), set[str]()
-        for folder in {folder.resolve(): folder for folder in folders}.values():
-            manifest = read_manifest(folder)
-            check_encoder(folder, manifest, analyser)
-            warnings += notes_on(folder, manifest, analyser)
-            for reader in (ShardReader(folder, shard) for shard in manifest.shards):
-                names = self._names[reader] = named_documents(reader, documents, taken, False)
-                for number, row in enumerate(reader.sentences()):
-                    sentences.append(sentence := rows.row_sentence(row, names))
-                    self._places[sentence.clean, sentence.language] = reader, number
-        self.corpus = Corpus(tuple(documents), tuple(sentences), tuple(warnings))
+    def __init__(self, sources: Sequence[str], options: ReadOptions) -> None:
+        self.sources, self.options = sources, options
+        files, self._indexes = files_and_indexes(sources, options)
+        # Apart, since a result keeps its documents long after the rest is needed.
+        self._documents, self._rest = Scratch(), Scratch()
+        self._files, self._warnings = list[Volume](), list[str]()
+        for corpus in iter_corpus(files, options) if files else ():
+            self._files += map(self._put, corpus.separated())
+            self._warnings += corpus.warnings
 
-    def analyse(self, sentences: Sequence[Sentence]) -> list[Analysis]:
-        """Return each one's analysis: one still in use, an index's, or the analyser's."""
-        keys = [(sentence.clean, sentence.language) for sentence in sentences]
-        known = {key: analysis for key in keys if (analysis := self._alive.get(key))}
-        shelved: dict[ShardReader, dict[int, Wording]] = defaultdict(dict)
-        for key in (set(keys) - known.keys()) & self._places.keys():
-            reader, number = self._places[key]
-            shelved[reader][number] = key
-        for reader, wanted in shelved.items():
-            numbers = sorted(wanted)
-            _, found = read_rows(reader, np.array(numbers), self._names[reader], self._analyser)
-            known.update(zip((wanted[number] for number in numbers), found, strict=True))
-        rest = {key: one for key, one in zip(keys, sentences, strict=True) if key not in known}
-        found = self._analyser.analyse(list(rest.values()), graphs=self._graphs)
-        known.update(zip(rest, found, strict=True))
-        self._alive.update(known)
-        return [known[key] for key in keys]
+    def volumes(self, analyser: Analyser, graphs: bool) -> tuple[list[Volume], list[str]]:
+        """Analyse the files and read the indexes. Return every document, and any warnings."""
+        analyse = partial(analyser.analyse, graphs=graphs)
+        files = [one for lot in in_lots(self._files) for one in self._analysed(lot, analyse)]
+        if not self._indexes:
+            return files, list(self._warnings)
+        from quasiphrase.hybrid.shelf.loading import read_shards  # Arrow is slow to import.
+
+        shards, notes = read_shards(self._indexes, (), analyser, sys.maxsize, self._put_shard)
+        stored = [volume for shard in shards for volume in shard]
+        later = indexed.described(_listed(stored, notes), self._indexes, self.options)
+        names = names_after(_listed(files), later)
+        stored = [
+            replace(volume, document=document.with_facts(name=names[document.name]))
+            for volume, document in zip(stored, later.documents, strict=True)
+            if document.name in names
+        ]
+        return files + stored, [*self._warnings, *later.warnings]
+
+    def _put(self, corpus: Corpus) -> Volume:
+        (document,) = corpus.documents
+        fetch = self._documents.put(document)
+        light = shelved(document, lambda name: getattr(fetch(), name))
+        return Volume(light, len(corpus.sentences), self._rest.put(corpus.sentences))
+
+    def _analysed(self, lot: Sequence[Volume], analyse: Analyse) -> list[Volume]:
+        texts = Text.each([volume.corpus() for volume in lot], analyse)
+        return list(map(self._with_analyses, lot, texts))
+
+    def _put_shard(self, shard: Text) -> list[Volume]:
+        texts = Text.each(shard.corpus.separated(), lambda _: shard.analyses)
+        return [self._with_analyses(self._put(text.corpus), text) for text in texts]
+
+    def _with_analyses(self, volume: Volume, text: Text) -> Volume:
+        return replace(volume, analyses=self._rest.put(text.analyses))
+
+
+def in_lots(volumes: Iterable[Volume]) -> Iterator[list[Volume]]:
+    """Yield them in order, as many at a time as may be held."""
+    lot, size = list[Volume](), 0
+    for volume in volumes:
+        if lot and size + volume.size > MOST_HELD:
+            yield lot
+            lot, size = [], 0
+        lot.append(volume)
+        size += volume.size
+    if lot:
+        yield lot
+
+
+def _listed(volumes: Iterable[Volume], warnings: tuple[str, ...] = ()) -> Corpus:
+    return Corpus(tuple(volume.document for volume in volumes), (), warnings)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from quasiphrase.data.document import Sentence, Span
 from quasiphrase.hybrid.core.pair import Pair
-from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.shelf.stacks import Volume
 from quasiphrase.hybrid.survey.result import Witness
 
 _MOST_JOINED = 4  # sentences, so that two editions are not one passage
@@ -23,19 +23,26 @@ class Thread:
 
 
 class Follower:
-    """Knows the sentences of each document, in the shelf's order."""
+    """Knows some matches, and the sentences at and between them."""
 
-    def __init__(self, texts: Mapping[str, Text]) -> None:
-        self._sentences = {name: text.sentences for name, text in texts.items()}
-        self._order = {name: number for number, name in enumerate(texts)}
+    def __init__(self, volumes: Mapping[str, Volume], matches: Sequence[Pair]) -> None:
+        """The *volumes* are in the shelf's order."""
+        self._matches = matches
+        self._order = {name: number for number, name in enumerate(volumes)}
+        sides = defaultdict(list)
+        for side in (side for match in matches for side in (match.suspect, match.source)):
+            sides[side.document].append(side)
+        self._sentences = {
+            name: _around(own, volumes[name].corpus().sentences) for name, own in sides.items()
+        }
 
-    def threads(self, matches: Iterable[Pair]) -> list[Thread]:
+    def threads(self) -> list[Thread]:
         """Connect the strongest matches first, and never two sentences of one document.
 
         Otherwise each sentence that a translator split would chain a whole book into one thread.
         """
         at: dict[tuple[str, int], Thread] = {}
-        for match in sorted(matches, key=lambda match: -match.logit):
+        for match in sorted(self._matches, key=lambda match: -match.logit):
             ends = [self._middle(side) for side in (match.suspect, match.source)]
             one, other = (at.setdefault(end, Thread(dict([end]), [])) for end in ends)
             if one is not other and one.places.keys().isdisjoint(other.places):
@@ -70,18 +77,27 @@ class Follower:
 
     def _witness(self, name: str, matches: Sequence[Pair]) -> Witness:
         own = [(m, s) for m in matches for s in (m.suspect, m.source) if s.document == name]
-        first = self._place(name, min(side.start for _, side in own))
-        last = self._place(name, max(side.end for _, side in own) - 1)
+        known = self._sentences[name]
+        first = _place(known, min(side.start for _, side in own))
+        last = _place(known, max(side.end for _, side in own) - 1)
         linked = {span for match, side in own for span in _linked(match, side)}
-        sentences = tuple(self._sentences[name][first : last + 1])
-        return Witness(sentences, tuple(sorted(linked)), own[0][0])
+        return Witness(tuple(known[first : last + 1]), tuple(sorted(linked)), own[0][0])
 
     def _middle(self, side: Sentence) -> tuple[str, int]:
         """A match may be of a clause, or of several sentences."""
-        return side.document, self._place(side.document, (side.start + side.end) // 2)
+        known = self._sentences[side.document]
+        return side.document, known[_place(known, (side.start + side.end) // 2)].position
 
-    def _place(self, name: str, offset: int) -> int:
-        return max(bisect_right(self._sentences[name], offset, key=lambda one: one.start) - 1, 0)
+
+def _around(sides: Iterable[Sentence], sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Return the sentences that the *sides* overlap, and those that a passage may step over."""
+    spans = ((_place(sentences, side.start), _place(sentences, side.end - 1)) for side in sides)
+    wanted = {place for first, last in spans for place in range(first, last + _MOST_STEP)}
+    return [sentence for place, sentence in enumerate(sentences) if place in wanted]
+
+
+def _place(sentences: Sequence[Sentence], offset: int) -> int:
+    return max(bisect_right(sentences, offset, key=lambda one: one.start) - 1, 0)
 
 
 def _linked(match: Pair, side: Sentence) -> Iterator[Span]:

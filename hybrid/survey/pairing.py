@@ -1,4 +1,4 @@
-"""Runs `find` on each pair of a shelf's documents, with the analyses that are in hand."""
+"""Runs `find` on each pair of a shelf's documents, holding only those that it lately needed."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,29 +10,25 @@ from quasiphrase.hybrid.core.findings import Findings, Verdict
 from quasiphrase.hybrid.core.text import Text
 from quasiphrase.hybrid.judge.matches import Selection
 from quasiphrase.hybrid.pipeline import Pipeline
+from quasiphrase.hybrid.shelf import stacks
 from quasiphrase.hybrid.shelf.holdings import Analysed
+from quasiphrase.hybrid.shelf.stacks import Volume, in_lots
 from quasiphrase.hybrid.survey.dates import is_earlier
 from quasiphrase.parsers.sentences.corpus import ReadOptions
 
-MOST_HELD = 40_000
-"""The sentences whose analyses are in memory at once, beside those of the ties found."""
 _SUGGESTIVE = 0.1  # A p-value.
 _FEWEST_AS_SUSPECT = 5
 _FEWEST_SCREENED = 3  # For fewer sources, one more search saves nothing.
 
 
 class Pairing:
-    """The documents, each a text of its own, in the shelf's order."""
+    """The documents by name, in the shelf's order."""
 
-    def __init__(self, pipeline: Pipeline, texts: Mapping[str, Text], options: ReadOptions) -> None:
-        self._pipeline, self._texts, self._options = pipeline, texts, options
-        self._held: dict[str, int] = {}
-
-    def each(self) -> Iterator[Text]:
-        """Yield every document, making room for it."""
-        for name, text in self._texts.items():
-            self._hold([name])
-            yield text
+    def __init__(
+        self, pipeline: Pipeline, volumes: Mapping[str, Volume], options: ReadOptions
+    ) -> None:
+        self._pipeline, self._volumes, self._options = pipeline, volumes, options
+        self._held: dict[str, Text] = {}
 
     def compare(
         self, selection: Selection, screen: bool
@@ -42,48 +38,53 @@ class Pairing:
         To *screen* is to search each suspect in all of its sources at once, and then singly in
         only those that show anything. That costs a search a document, and not one a pair.
         """
-        sources = defaultdict(list)
-        for one, other in combinations(self._texts, 2):
+        volumes, sources = self._volumes, defaultdict(list)
+        for one, other in combinations(volumes, 2):
             suspect, source = self._sides(one, other)
             sources[suspect].append(source)
         screened = [name for name in sources if screen and len(sources[name]) >= _FEWEST_SCREENED]
-        lots = [(name, lot) for name in screened for lot in _in_lots(sources[name], self._texts)]
-        with progress("Screening", sum(len(self._texts[name]) for name, _ in lots)) as advance:
+        lots = [
+            (name, [volume.name for volume in lot])
+            for name in screened
+            for lot in in_lots(volumes[source] for source in sources[name])
+        ]
+        with progress("Screening", sum(volumes[name].size for name, _ in lots)) as advance:
             for name, lot in lots:
-                found = self._find(name, lot, Selection(), advance)
-                kept = set(_promising(found))
-                sources[name] = [one for one in sources[name] if one in kept or one not in lot]
-                yield from ((name, one, None) for one in found.sources if one.document not in kept)
-        total = sum(len(self._texts[name]) * len(others) for name, others in sources.items())
+                settled = _settled(self._find(name, lot, Selection(), advance))
+                sources[name] = [one for one in sources[name] if one not in settled]
+                yield from ((name, verdict, None) for verdict in settled.values())
+        total = sum(volumes[name].size * len(others) for name, others in sources.items())
         with progress("Comparing pairs", total) as advance:
             for name, others in sources.items():
                 for source in others:
                     found = self._find(name, [source], selection, advance)
                     yield name, found.sources[0], found
+                    del found  # Or it would be held throughout the next search.
 
-    def _hold(self, names: Sequence[str]) -> None:
-        """Let go of the documents that were needed longest ago."""
+    def _fetch(self, names: Sequence[str]) -> list[Text]:
+        """Return some documents, after letting go of those that were needed longest ago."""
+        held = self._held
+        excess = sum(self._volumes[name].size for name in {*held, *names}) - stacks.MOST_HELD
+        for name in list(held):
+            if excess > 0 and name not in names:
+                excess -= len(held.pop(name))
         for name in names:
-            self._held[name] = self._held.pop(name, len(self._texts[name]))
-        excess = sum(self._held.values()) - MOST_HELD
-        for name in list(self._held)[: -len(names)]:
-            if excess > 0:
-                excess -= self._held.pop(name)
-                self._texts[name].forget()
+            held[name] = held.pop(name) if name in held else self._volumes[name].text()
+        return [held[name] for name in names]
 
     def _sides(self, one: str, other: str) -> tuple[str, str]:
         """The later is the suspect, or else the shorter. No match has a say, so p stays true."""
-        first, second = self._texts[one], self._texts[other]
-        shorter = (one, other) if len(first) < len(second) else (other, one)
-        if min(len(first), len(second)) < _FEWEST_AS_SUSPECT:
+        first, second = self._volumes[one], self._volumes[other]
+        shorter = (one, other) if first.size < second.size else (other, one)
+        if min(first.size, second.size) < _FEWEST_AS_SUSPECT:
             return shorter[1], shorter[0]
-        is_dated = is_earlier(first.corpus.documents[0], second.corpus.documents[0])
+        is_dated = is_earlier(first.document, second.document)
         return (other, one) if is_dated else shorter
 
     def _find(
         self, name: str, sources: Sequence[str], selection: Selection, advance: Advance
     ) -> Findings:
-        suspect, counted = self._texts[name], 0
+        (suspect, *others), counted = self._fetch([name, *sources]), 0
 
         def count(_: str, done: int, total: int | None) -> None:
             nonlocal counted
@@ -91,8 +92,7 @@ class Pairing:
             advance(reached - counted)
             counted = reached
 
-        self._hold([name, *sources])
-        texts = suspect, _joined([self._texts[source] for source in sources])
+        texts = suspect, _joined(others)
         inputs = Analysed([name], sources, (), self._options, self._options, texts)
         with watch(count):
             found = self._pipeline.find(inputs, selection)
@@ -105,22 +105,15 @@ def is_suggestive(verdict: Verdict) -> bool:
     return bool(verdict.related) or (verdict.p_value is not None and verdict.p_value <= _SUGGESTIVE)
 
 
-def _promising(found: Findings) -> Iterator[str]:
-    yield from (one.document for one in found.sources if one.strong_matches or is_suggestive(one))
-    for match in found.matches:
-        if match.quotation:  # No verdict counts it, but it may be a commonplace to follow.
-            yield from (place.document for place in (match.source, *match.also_at))
-
-
-def _in_lots(names: Sequence[str], texts: Mapping[str, Text]) -> Iterator[list[str]]:
-    lot, size = list[str](), 0
-    for name in names:
-        if lot and size + len(texts[name]) > MOST_HELD:
-            yield lot
-            lot, size = [], 0
-        lot.append(name)
-        size += len(texts[name])
-    yield lot
+def _settled(found: Findings) -> dict[str, Verdict]:
+    """Return the verdicts on the sources that show nothing worth a search of their own."""
+    # No verdict counts a quotation, but it may be a commonplace to follow.
+    quoted = {s.document for m in found.matches if m.quotation for s in (m.source, *m.also_at)}
+    return {
+        one.document: one
+        for one in found.sources
+        if not (one.strong_matches or is_suggestive(one) or one.document in quoted)
+    }
 
 
 def _joined(texts: Sequence[Text]) -> Text:

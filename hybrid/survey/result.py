@@ -1,6 +1,6 @@
 """The result of a survey."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -36,12 +36,17 @@ class Tie:
     """A third document that has most of what they share, and may be the source of both."""
     report: str | None = None
     """Its own report, within the output folder."""
-    findings: Findings | None = field(default=None, repr=False)
-    """What `find` gives for the two, unless nothing stood out."""
+    fetch: Callable[[], Findings] | None = field(default=None, repr=False, compare=False)
+    """Reads its `findings`, if it has any."""
+
+    @property
+    def findings(self) -> Findings | None:
+        """What `find` gives for the two, unless nothing stood out. It is read from the disk."""
+        return self.fetch() if self.fetch else None
 
     def to_dict(self) -> dict[str, Any]:
         """Return it as ``survey.json`` has it."""
-        record = {name: value for name, value in vars(self).items() if name != "findings"}
+        record = {name: value for name, value in vars(self).items() if name != "fetch"}
         return record | {"documents": list(self.documents)}
 
 

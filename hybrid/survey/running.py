@@ -1,21 +1,21 @@
 """The stages of a survey: pairs, the false-discovery rate over them, then shared passages."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from scipy.stats import false_discovery_control
 
+from quasiphrase.data.storage.scratch import Scratch
 from quasiphrase.errors import ConfigError, InputError
 from quasiphrase.hybrid.core.findings import Findings, Verdict
 from quasiphrase.hybrid.core.pair import Pair
-from quasiphrase.hybrid.core.text import Text
+from quasiphrase.hybrid.core.signal import Signal
 from quasiphrase.hybrid.judge.matches import Selection
 from quasiphrase.hybrid.pipeline import Pipeline
 from quasiphrase.hybrid.shelf.editions import editions
-from quasiphrase.hybrid.shelf.holdings import Holdings
 from quasiphrase.hybrid.shelf.inputs import UNLOAD_FROM
-from quasiphrase.hybrid.survey import pairing
+from quasiphrase.hybrid.shelf.stacks import Stacks, Volume
 from quasiphrase.hybrid.survey.commonplaces import Commons
 from quasiphrase.hybrid.survey.dates import by_date
 from quasiphrase.hybrid.survey.following import Follower
@@ -44,31 +44,37 @@ class Plan:
             raise ConfigError(f"--top must be 1 or more, not {self.top}.")
 
 
-def run(pipeline: Pipeline, holdings: Holdings, plan: Plan) -> Survey:
+def run(pipeline: Pipeline, stacks: Stacks, plan: Plan) -> Survey:
     """Compare every document with every other."""
-    shelf = holdings.whole(pipeline.analyser, pipeline.scorer.reads_amr, pairing.MOST_HELD)
-    texts, warnings = _comparable(shelf)
-    documents = tuple(text.corpus.documents[0] for text in texts.values())
-    pairs_of = Pairing(pipeline, texts, holdings.options)
-    works = editions(pairs_of.each(), pipeline.scorer.bundle.cosines.sentences)
-    if len(shelf) > UNLOAD_FROM:
+    shelf, warnings = stacks.volumes(pipeline.analyser, pipeline.scorer.reads_amr)
+    volumes = _comparable(shelf, warnings)
+    documents = tuple(volume.document for volume in volumes.values())
+    texts = (volume.text() for volume in volumes.values())
+    works = editions(texts, pipeline.scorer.bundle.cosines.sentences, Scratch().put)
+    if sum(volume.size for volume in shelf) > UNLOAD_FROM:
         pipeline.analyser.models.unload()
-    screen = len(texts) >= SCREENED_FROM and not plan.every_pair
-    order = {name: number for number, name in enumerate(texts)}
-    ties, versions = [], {}
-    for suspect, verdict, found in pairs_of.compare(Selection(plan.top), screen):
-        ties.append(_tie(suspect, verdict, found, order, works))
+    screen = len(volumes) >= SCREENED_FROM and not plan.every_pair
+    order = {name: number for number, name in enumerate(volumes)}
+    ties, versions, best, results = [], {}, {}, Scratch()
+    compared = Pairing(pipeline, volumes, stacks.options).compare(Selection(plan.top), screen)
+    for suspect, verdict, found in compared:
+        tie = _tie(suspect, verdict, order, works)
         if found:
             versions = dict(found.versions)
             warnings += found.warnings
+            best[tie.documents] = _followed(_shown(found), tie)
+            if is_suggestive(verdict) or best[tie.documents]:
+                tie = replace(tie, fetch=_stored(found, results))
+        ties.append(tie)
+        del found
     ties = _held_to(ties, plan.fdr)
 
-    follower, related = Follower(texts), [tie for tie in ties if tie.related]
-    threads = follower.threads(m for tie in ties for m in _followed(tie.findings, tie.related))
+    matches = [match for tie in ties for match in _followed(best.get(tie.documents, []), tie)]
+    follower, related = Follower(volumes, matches), [tie for tie in ties if tie.related]
     pairs = {frozenset(tie.documents) for tie in related}
     threads = [
         one
-        for one in threads
+        for one in follower.threads()
         if len(one.places) > 2 or frozenset(one.places) in pairs or one.matches[0].score >= _SURE
     ]
     commons = Commons(documents, related, threads)
@@ -87,38 +93,29 @@ def run(pipeline: Pipeline, holdings: Holdings, plan: Plan) -> Survey:
         documents,
         tuple(ties),
         tuple(passages),
-        {name: len(text) for name, text in texts.items()},
-        {"sources": list(holdings.sources), **asdict(plan), "screened": screen},
+        {name: volume.size for name, volume in volumes.items()},
+        {"sources": list(stacks.sources), **asdict(plan), "screened": screen},
         versions or {**pipeline.analyser.models.versions, **pipeline.scorer.versions},
         tuple(dict.fromkeys(warnings)),
     )
 
 
-def _comparable(shelf: Text) -> tuple[dict[str, Text], list[str]]:
-    """Return the documents that are long enough for a verdict, by date, and any warnings."""
-    every, warnings = shelf.separated(), list(shelf.corpus.warnings)
-    short = [name for name, text in every.items() if len(text) < _FEWEST_SENTENCES]
-    texts = {
-        document.name: every[document.name]
-        for document in by_date(shelf.corpus.documents)
-        if len(every[document.name]) >= _FEWEST_SENTENCES
-    }
-    if len(texts) < 2:
+def _comparable(shelf: Sequence[Volume], warnings: list[str]) -> dict[str, Volume]:
+    """Return the documents that are long enough for a verdict, by date, and warn of the others."""
+    short = [one.name for one in shelf if one.size < _FEWEST_SENTENCES]
+    long = {one.name: one for one in shelf if one.size >= _FEWEST_SENTENCES}
+    if len(long) < 2:
         raise InputError(
             f"A survey needs two documents of {_FEWEST_SENTENCES} sentences or more, and there "
-            f"{'is one' if texts else 'are none'}. To search one text in itself, or short records "
+            f"{'is one' if long else 'are none'}. To search one text in itself, or short records "
             "in each other, name it to `find` as both suspect and source."
         )
     warnings += (f"Left out {name}: it has under {_FEWEST_SENTENCES} sentences." for name in short)
-    return texts, warnings
+    return {one.name: long[one.name] for one in by_date(own.document for own in long.values())}
 
 
 def _tie(
-    suspect: str,
-    verdict: Verdict,
-    found: Findings | None,
-    order: Mapping[str, int],
-    works: Mapping[str, Sequence[str]],
+    suspect: str, verdict: Verdict, order: Mapping[str, int], works: Mapping[str, Sequence[str]]
 ) -> Tie:
     first, second = sorted((suspect, verdict.document), key=order.__getitem__)
     one_work = verdict.related and first in works.get(second, ())
@@ -131,8 +128,14 @@ def _tie(
         strong_matches=verdict.strong_matches,
         expected_by_chance=verdict.expected_by_chance,
         kind="copy" if verdict.copies else "editions" if one_work else None,
-        findings=found if is_suggestive(verdict) or _followed(found, verdict.related) else None,
     )
+
+
+def _stored(found: Findings, results: Scratch) -> Callable[[], Findings]:
+    """Findings hold both documents and most of their analyses: a few would be the whole shelf."""
+    # These may hold the user's own functions and objects.
+    settings = found.settings
+    return results.put(found, stays=lambda part: isinstance(part, Signal) or part is settings)
 
 
 def _held_to(ties: Sequence[Tie], fdr: float) -> list[Tie]:
@@ -148,13 +151,15 @@ def _held_to(ties: Sequence[Tie], fdr: float) -> list[Tie]:
     return held
 
 
-def _followed(found: Findings | None, related: bool | None) -> list[Pair]:
-    """Return the best matches of a pair that are sure enough to follow."""
-    if found is None:
-        return []
-    shown = min((found.chance and found.chance.threshold) or _SURE, _SURE)
-    least = shown if related else max(shown, _LIKELY)
+def _shown(found: Findings) -> list[Pair]:
+    """Return the best matches of a pair that stand out."""
+    least = min((found.chance and found.chance.threshold) or _SURE, _SURE)
     return [match for match in found.matches if match.rank == 1 and match.score >= least]
+
+
+def _followed(matches: Sequence[Pair], tie: Tie) -> list[Pair]:
+    """Return those that are sure enough to follow."""
+    return [match for match in matches if tie.related or match.score >= _LIKELY]
 
 
 def _place_of(passage: SharedPassage, order: Mapping[str, int]) -> tuple[int, int, int]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 import networkx as nx
 
+from quasiphrase.data.document import Span
 from quasiphrase.hybrid.survey.dates import moment
 from quasiphrase.hybrid.survey.result import Survey, Witness
 from quasiphrase.reports.cells import spreadsheet_text
@@ -22,11 +24,11 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 def survey_record(survey: Survey) -> Record:
     """Return ``survey.json``."""
-    texts = {document.name: document.text for document in survey.documents}
+    texts = _texts(survey)
 
     def witness(one: Witness) -> Record:
         whole = replace(one.sentences[0], end=one.sentences[-1].end, location=one.location)
-        text = texts[one.document][whole.start : whole.end]
+        text = texts[one.document][whole.start, whole.end]
         return {**_place(whole), "text": text, "score": one.match.score}
 
     return {
@@ -47,6 +49,17 @@ def survey_record(survey: Survey) -> Record:
             }
             for passage in survey.passages
         ],
+    }
+
+
+def _texts(survey: Survey) -> dict[str, dict[Span, str]]:
+    """Quote the witnesses a document at a time, since its text is on the disk."""
+    spans = defaultdict(list)
+    for one in (one for passage in survey.passages for one in passage.witnesses):
+        spans[one.document].append((one.sentences[0].start, one.sentences[-1].end))
+    return {
+        one.name: {(start, end): one.text[start:end] for start, end in spans[one.name]}
+        for one in survey.documents
     }
 
 

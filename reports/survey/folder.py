@@ -43,16 +43,16 @@ class SurveyFolder:
         earlier = {name.rpartition("/")[0] for name in self._outputs.written()}
 
         def with_report(tie: Tie, staging: Path, advance: Advance) -> Tie:
-            if not tie.findings:
+            if not (findings := tie.findings):
                 return tie
             folder = f"{REPORTS}/{_folder_name(tie, names)}"
-            OutputFolder(staging / folder).write(tie.findings, decimal_comma, whole_texts)
+            OutputFolder(staging / folder).write(findings, decimal_comma, whole_texts)
             shutil.rmtree(staging / folder / PRIVATE)  # The survey's own ledger has its files.
             advance(1)
             return replace(tie, report=f"{folder}/{REPORT}")
 
         with self._outputs.writing(notes.append) as staging:
-            with progress("Writing reports", sum(bool(t.findings) for t in survey.ties)) as advance:
+            with progress("Writing reports", sum(bool(t.fetch) for t in survey.ties)) as advance:
                 ties = tuple(with_report(tie, staging, advance) for tie in survey.ties)
             survey = replace(survey, ties=ties)
             record = json.dumps(files.survey_record(survey), ensure_ascii=False, indent=2)

@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from quasiphrase.data.document import Sentence
+from quasiphrase.data.document import Document, Sentence
 from quasiphrase.hybrid.survey.dates import moment
 from quasiphrase.hybrid.survey.result import SharedPassage, Survey, Tie, Witness
 from quasiphrase.reports.citations import Names, cautions, heading, language_name
@@ -74,15 +74,19 @@ def _passages(survey: Survey, numbers: Mapping[str, int]) -> Iterator[dict[str, 
         room -= sum(len(s.text) for witness in passage.witnesses for s in witness.sentences)
         if room < 0:
             return
-        yield _passage(passage, numbers, ties)
+        yield _passage(passage, survey.documents, numbers, ties)
 
 
 def _passage(
-    passage: SharedPassage, numbers: Mapping[str, int], ties: Mapping[frozenset[str], Tie]
+    passage: SharedPassage,
+    documents: Sequence[Document],
+    numbers: Mapping[str, int],
+    ties: Mapping[frozenset[str], Tie],
 ) -> dict[str, Any]:
     witnesses = []
     for one in passage.witnesses:
-        first, pair = one.sentences[0], {one.match.suspect.document, one.match.source.document}
+        first, pair = one.sentences[0], (one.match.suspect.document, one.match.source.document)
+        compared = [documents[numbers[name]] for name in pair]
         speaker = first.speaker and f"spoken by {first.speaker}"
         witnesses.append(
             {
@@ -91,8 +95,8 @@ def _passage(
                 "language": first.language,
                 "pieces": _pieces(one),
                 "score": round(one.match.score, 3),
-                "with": numbers[min(pair - {one.document})],
-                "link": _link(one, ties[frozenset(pair)]),
+                "with": numbers[min({*pair} - {one.document})],
+                "link": _link(one, ties[frozenset(pair)], compared),
             }
         )
     why = passage.commonplace and COMMONPLACES[passage.commonplace]
@@ -117,10 +121,10 @@ def _spaced(text: str, sentence: Sentence) -> str:
     return re.sub(r"\s+", lambda gap: " / " if sentence.verse and "\n" in gap[0] else " ", text)
 
 
-def _link(witness: Witness, tie: Tie) -> str | None:
-    if not (tie.report and tie.findings):
+def _link(witness: Witness, tie: Tie, compared: Sequence[Document]) -> str | None:
+    if not tie.report:
         return None
-    names = Names([*tie.findings.suspect.documents, *tie.findings.source.documents])
+    names = Names(compared)
     sides = witness.match.suspect, witness.match.source
     pair = "~".join(f"{names.of(side.document)}:{side.start}-{side.end}" for side in sides)
     return f"{tie.report}#pairs?pair={quote(pair, safe='', errors='replace')}"

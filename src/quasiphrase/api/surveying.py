@@ -6,7 +6,7 @@ from typing import Any
 from quasiphrase.api.arguments import StrPath, checked
 from quasiphrase.api.matcher import Matcher
 from quasiphrase.api.texts import Reading, gather
-from quasiphrase.hybrid.shelf.holdings import Holdings
+from quasiphrase.hybrid.shelf.stacks import Stacks
 from quasiphrase.hybrid.survey.result import Survey
 from quasiphrase.hybrid.survey.running import Plan, run
 from quasiphrase.reports.survey.folder import SurveyFolder
@@ -33,6 +33,6 @@ def survey(
     given, matcher = gather(sources, "source", read.text_column), matcher or Matcher()
     inputs = map(Path, [*given, *matcher.files, *read.files])
     folder = None if output is None else SurveyFolder(Path(output), inputs)
-    holdings = Holdings(given, read.options(exclude=(folder.path,) if folder else ()))
-    found = run(matcher.pipeline, holdings, plan)
+    stacks = Stacks(given, read.options(exclude=(folder.path,) if folder else ()))
+    found = run(matcher.pipeline, stacks, plan)
     return folder.write(found, decimal_comma, whole_texts) if folder else found

@@ -8,9 +8,13 @@ import pytest
 from shelves import GEESE, KING, MILL, write
 
 import quasiphrase
+from quasiphrase.data.document import LAYOUT
 from quasiphrase.errors import InputError
+from quasiphrase.hybrid.shelf.indexed import described
 from quasiphrase.hybrid.shelf.indexing import Request, update_index
 from quasiphrase.hybrid.shelf.loading import load_shelves
+from quasiphrase.hybrid.shelf.shelved import unshelved
+from quasiphrase.parsers.sentences.corpus import ReadOptions
 
 # Written by the first release from KING. Never regenerate it: every later release must open it.
 FIRST_FORMAT = Path(__file__).with_name("index-v1")
@@ -66,17 +70,23 @@ def test_an_index_of_the_first_format_can_be_added_to_and_narrowed(find, analyse
     whole, analyses = load_shelves([Path("shelf")], [], analyser)
     assert [document.text for document in whole.documents] == [KING, GEESE]
     for sentence, analysis in zip(whole.sentences, analyses, strict=True):
-        assert sentence in load_shelves([Path("shelf")], [analysis], analyser, most=1)[0].sentences
+        narrowed, _ = load_shelves([Path("shelf")], [analysis], analyser, most=1)
+        assert sentence in narrowed.sentences
+        assert tuple(map(unshelved, narrowed.documents)) == whole.documents
 
 
-def test_a_narrowed_shelf_reads_its_texts_only_when_asked(find, analyser):
-    books = [write(Path(name), text) for name, text in (("mill.txt", MILL), ("geese.txt", GEESE))]
+def test_a_narrowed_shelf_reads_texts_and_layout_only_when_asked(find, analyser):
+    texts = {"mill.txt": f"CHAPTER I\n\n{MILL}\n\nCHAPTER II\n\n{KING}", "geese.txt": GEESE}
+    books = [write(Path(name), text) for name, text in texts.items()]
     update_index(Path("shelf"), Request(books), analyser)
-    query = load_shelves([Path("shelf")], [], analyser)[1][0]
+    whole, (query, *_) = load_shelves([Path("shelf")], [], analyser)
     read, unread = (load_shelves([Path("shelf")], [query], analyser, most=1)[0] for _ in range(2))
-    copies = [replace(document, title="Renamed") for document in read.documents]
-    assert sorted(document.text for document in copies) == sorted([MILL, GEESE])
-    assert not {MILL, GEESE} & {value for one in copies for value in vars(one).values()}
+    table = write(Path("titles.csv"), "document,title\nmill.txt,The Mill\n")
+    documents = described(read, [Path("shelf")], ReadOptions(metadata=table)).documents
+    assert whole.documents[0].chapters and documents[0].title == "The Mill"
+    assert tuple(map(unshelved, read.documents)) == whole.documents
+    assert replace(documents[0], title=None).chapters == whole.documents[0].chapters
+    assert not any({"text", *LAYOUT} & vars(one).keys() for one in documents)
 
     shutil.rmtree("shelf")
     write(Path("mill.txt"), KING)

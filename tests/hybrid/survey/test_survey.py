@@ -1,5 +1,7 @@
 import csv
+import gc
 import json
+import shutil
 from dataclasses import replace
 
 import networkx as nx
@@ -11,10 +13,14 @@ from playwright.sync_api import sync_playwright
 from searching import CHESS, FLOOD, FLOOD_RETOLD, GARDENING, run_command, write_texts
 
 import quasiphrase as qp
+from quasiphrase.data.analysis import Analysis
+from quasiphrase.data.document import Document, Sentence
 from quasiphrase.errors import QuasiphraseError
+from quasiphrase.hybrid.shelf import stacks
 from quasiphrase.hybrid.survey import pairing, running
 from quasiphrase.hybrid.survey.dates import moment
 from quasiphrase.hybrid.survey.result import Tie
+from quasiphrase.reports.survey.files import survey_record
 
 SAYING = "A wise sailor never quarrels with the wind that fills his sails."
 FRENCH = (
@@ -162,19 +168,51 @@ def test_dates_as_catalogues_write_them_fall_in_order():
     assert sorted(set(dates), key=moment) == dates
 
 
-def test_a_shelf_too_large_to_hold_gives_the_same_ties(books, monkeypatch):
+def alive():
+    gc.collect()
+    return [one for one in gc.get_objects() if type(one) in (Document, Sentence, Analysis)]
+
+
+@pytest.mark.parametrize("cache", [True, False])
+def test_only_the_pair_in_hand_and_the_followed_matches_are_held(books, monkeypatch, cache):
     qp.index("books/flood.txt", "books/chess.txt", output="shelf")
     sources = "shelf", "books/retold.txt", "books/french.txt", "books/garden.txt"
-    whole = qp.survey(*sources)
-    held, find = [], pairing.Pairing._find
+    matcher = qp.Matcher(cache=cache, context=False)
+    expected = survey_record(qp.survey(*sources, matcher=matcher))
+    earlier, find, most = {id(one): one for one in alive()}, pairing.Pairing._find, []
+
+    def new(kind):
+        return [one for one in alive() if type(one) is kind and id(one) not in earlier]
 
     def counting(self, *given):
         found = find(self, *given)
-        held.append(sum("analyses" in vars(text) for text in self._texts.values()))
+        most.append(len({one.name for one in new(Document)}))
         return found
 
-    monkeypatch.setattr(pairing, "MOST_HELD", 1)
+    monkeypatch.setattr(stacks, "MOST_HELD", 1)
     monkeypatch.setattr(pairing.Pairing, "_find", counting)
-    lazy = qp.survey(*sources)
-    assert set(held) == {2} and len(lazy.related) == 3
-    assert [tie.to_dict() for tie in lazy.ties] == [tie.to_dict() for tie in whole.ties]
+    survey = qp.survey(*sources, matcher=matcher)
+    assert set(most) == {2}
+    quoted = {s.clean for p in survey.passages for one in p.witnesses for s in one.sentences}
+    assert {one.text for one in new(Analysis)} <= {one.clean for one in new(Sentence)} == quoted
+    assert quoted.isdisjoint({*CHESS, *GARDENING}) and len(new(Document)) <= 1
+
+    shutil.rmtree("shelf")
+    assert survey_record(survey) == expected and len(survey.related) == 3
+    found = survey.related[0].findings
+    assert len(found.suspect.sentences) == survey.sentences[survey.related[0].suspect]
+
+
+def test_an_index_beside_files_is_named_and_described_as_find_does(books, tmp_path):
+    qp.index("books/flood.txt", "books/chess.txt", output="shelf")
+    write_texts(tmp_path / books, flood=FLOOD_RETOLD)
+    survey = qp.survey("shelf", "books/flood.txt", "books/chess.txt", metadata="dates.csv")
+    assert [(one.name, one.date) for one in survey.documents] == [
+        ("books/flood.txt", "MDCC"),
+        ("books/flood.txt (2)", "MDCC"),
+        ("books/chess.txt", None),
+    ]
+    assert [one.document for one in survey.passages[0].witnesses][:2] == [
+        "books/flood.txt",
+        "books/flood.txt (2)",
+    ]
