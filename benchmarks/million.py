@@ -1,6 +1,6 @@
 """Search an index of a million sentences, and one of a tenth: time, memory and what is found.
 
-    python benchmarks/million.py DATA [--sentences N] [--seeds N]
+    python benchmarks/million.py DATA [--sentences N] [--seeds N] [--work FOLDER]
 
 One book on the shelf is real: a translation of the suspect. The rest is synthetic. Each filler is a
 real sentence of an unrelated book with a number added, and its sentence vectors are mixed with
@@ -92,12 +92,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--sentences", type=int, default=1_000_000)
     parser.add_argument("--seeds", type=int, default=20_000)
+    parser.add_argument("--work", type=Path, help="a new folder, in which the index is kept")
     arguments = parser.parse_args()
     books, matcher = arguments.data / "books", qp.Matcher()
     real = read_corpus([books / name for name in SEED_BOOKS]).sentences
     drawn = np.random.default_rng(0).permutation(len(real))[: arguments.seeds]
     filler, found = Filler(matcher.analyser.analyse([real[n] for n in drawn])), []
-    with work_folder(None) as work:
+    with work_folder(arguments.work) as work:
         index, output = work / "index", work / "found"
         qp.index(books / SOURCE, output=index, matcher=matcher)
         qp.find(books / SUSPECT, index, output=work / "alone", matcher=matcher)
