@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -28,8 +28,9 @@ class Volume:
     size: int
     """In sentences."""
     sentences: Callable[[], tuple[Sentence, ...]]
+    alive: WeakValueDictionary[tuple[str, int], Analysis]
+    """The shelf's analyses that are in memory, by document and place."""
     analyses: Callable[[], Sequence[Analysis]] = tuple
-    _alive: WeakValueDictionary[int, Analysis] = field(default_factory=WeakValueDictionary)
 
     @property
     def name(self) -> str:
@@ -45,8 +46,8 @@ class Volume:
 
     def text(self) -> Text:
         """Fetch all of it. An analysis that a match has kept alive is not held twice."""
-        corpus = self.corpus()
-        return Text(corpus, [self._alive.setdefault(*one) for one in enumerate(self.analyses())])
+        corpus, analyses = self.corpus(), enumerate(self.analyses())
+        return Text(corpus, [self.alive.setdefault((self.name, n), one) for n, one in analyses])
 
 
 class Stacks:
@@ -57,6 +58,7 @@ class Stacks:
         files, self._indexes = files_and_indexes(sources, options)
         # Apart, since a result keeps its documents long after the rest is needed.
         self._documents, self._rest = Scratch(), Scratch()
+        self._alive = WeakValueDictionary[tuple[str, int], Analysis]()
         self._files, self._warnings = list[Volume](), list[str]()
         for corpus in iter_corpus(files, options) if files else ():
             self._files += map(self._put, corpus.separated())
@@ -85,7 +87,7 @@ class Stacks:
         (document,) = corpus.documents
         fetch = self._documents.put(document)
         light = shelved(document, lambda name: getattr(fetch(), name))
-        return Volume(light, len(corpus.sentences), self._rest.put(corpus.sentences))
+        return Volume(light, len(corpus.sentences), self._rest.put(corpus.sentences), self._alive)
 
     def _analysed(self, lot: Sequence[Volume], analyse: Analyse) -> list[Volume]:
         texts = Text.each([volume.corpus() for volume in lot], analyse)
