@@ -1,13 +1,14 @@
 """The other extents that a matched sentence might have, and which two look most alike."""
 
 from collections.abc import Iterator
+from functools import cache, reduce
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.data.analysis import unit_rows
+from quasiphrase.data.analysis import inverse_lengths, unit_rows
 from quasiphrase.data.document import Sentence, Span
 from quasiphrase.hybrid.core.profile import Profile
 from quasiphrase.hybrid.core.rarity import Rarity
@@ -44,10 +45,18 @@ class Choices(NamedTuple):
 
     def without_padding(self, likeness: Floats) -> Floats:
         """Given a row a vector, return a row an extent. A window needs both of its ends."""
-        own, shorter = np.split(likeness.copy(), [len(self.extents)])
+        own, shorter = likeness[: len(self.extents)].copy(), likeness[len(self.extents) :]
         windows = own[len(own) - self.windows :]
-        windows[windows < np.maximum(*np.split(shorter, 2)) + _NEEDED_OF_AN_END] = -1
+        best = np.maximum(shorter[: self.windows], shorter[self.windows :])
+        windows[windows < best + _NEEDED_OF_AN_END] = -1
         return own
+
+
+class _Clauses(NamedTuple):
+    spans: list[Span]
+    vectors: Floats
+    """Each one's tuned and word vectors side by side, sized to be added up."""
+    whole: Floats
 
 
 class Extents:
@@ -55,7 +64,7 @@ class Extents:
 
     def __init__(self, text: Text) -> None:
         self._text, self._excerpts, self._rarity = text, Excerpts(text.corpus), Rarity()
-        self._clauses: dict[int, tuple[list[Span], Floats]] = {}
+        self._clauses: dict[int, _Clauses] = {}
         self._known_windows: dict[int, list[range]] = {}
 
     def unit(self, extent: Extent) -> Sentence:
@@ -64,19 +73,20 @@ class Extents:
 
     def of(self, place: int, may_change: bool = True) -> Choices:
         """Return the sentence itself, its runs of clauses and its windows."""
-        spans, vectors = self._cut(place)
+        spans, vectors, whole = self._cut(place)
         own = range(place, place + 1)
-        extents, sums = [Extent(own)], [vectors.sum(axis=0)]
-        for a, b in combinations(range(len(spans) + 1), 2) if may_change else ():
-            if b - a < len(spans) <= _MOST_CLAUSES:
-                extents.append(Extent(own, (spans[a][0], spans[b - 1][1])))
-                sums.append(vectors[a:b].sum(axis=0))
+        extents, sums = [Extent(own)], [whole]
+        if may_change and 1 < len(spans) <= _MOST_CLAUSES:
+            runs, members = _runs_of(len(spans))
+            extents += (Extent(own, (spans[a][0], spans[b - 1][1])) for a, b in runs)
+            sums += list(members @ vectors)
         windows = self.windows(place) if may_change else []
         wider = [*windows, *(w[1:] for w in windows), *(w[:-1] for w in windows)]
-        sums += (np.vstack([self._cut(p)[1] for p in window]).sum(axis=0) for window in wider)
-        halves = np.split(np.array(sums), [self._text.analyses[place].ideas.shape[1]], axis=1)
-        units = [h / np.maximum(np.linalg.norm(h, axis=1, keepdims=True), 1e-6) for h in halves]
-        return Choices([*extents, *map(Extent, windows)], np.hstack(units) / 2**0.5, len(windows))
+        sums += (reduce(np.add, [self._cut(p).whole for p in window]) for window in wider)
+        units, width = np.array(sums), self._text.analyses[place].ideas.shape[1]
+        for half in (units[:, :width], units[:, width:]):
+            half *= inverse_lengths(half)[:, None] / 2**0.5
+        return Choices([*extents, *map(Extent, windows)], units, len(windows))
 
     def windows(self, place: int) -> list[range]:
         """Return the runs of sentences that hold one."""
@@ -95,8 +105,7 @@ class Extents:
                 ):
                     yield window
 
-    def _cut(self, place: int) -> tuple[list[Span], Floats]:
-        """Return each clause's span, and its tuned and its word vectors, sized to be added up."""
+    def _cut(self, place: int) -> _Clauses:
         if place not in self._clauses:
             analysis = self._text.analyses[place]
             side, text = Profile(analysis, self._rarity), analysis.text
@@ -109,7 +118,8 @@ class Extents:
             sizes, (vectors, scales) = members.sum(axis=1, keepdims=True), side.key_vectors
             words = vectors * (scales * side.weights)[:, None]
             spans = [_trimmed(text, *span) for span in pairwise([0, *cuts, len(text)])]
-            self._clauses[place] = spans, np.hstack([sizes * ideas, members[:, side.keys] @ words])
+            both = np.hstack([sizes * ideas, members[:, side.keys] @ words])
+            self._clauses[place] = _Clauses(spans, both, both.sum(axis=0))
         return self._clauses[place]
 
 
@@ -123,6 +133,13 @@ def nearest(ours: Choices, theirs: Choices) -> tuple[Extent, Extent, float]:
     likeness[len(likeness) - ours.windows :, likeness.shape[1] - theirs.windows :] = -1
     one, other = np.unravel_index(likeness.argmax(), likeness.shape)
     return ours.extents[one], theirs.extents[other], float(likeness[one, other] - every[0, 0])
+
+
+@cache
+def _runs_of(clauses: int) -> tuple[list[Span], Floats]:
+    """Return every run of so many clauses but the whole, and a row of its members."""
+    runs = [(a, b) for a, b in combinations(range(clauses + 1), 2) if b - a < clauses]
+    return runs, np.array([[a <= own < b for own in range(clauses)] for a, b in runs], np.float32)
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:

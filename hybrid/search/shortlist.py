@@ -128,9 +128,8 @@ class Shortlist:
             if channel.clauses:
                 form, weight = channel.clauses
                 if channel.name not in self._clauses:
-                    ours, theirs = self.queries.view(form), self.sources.view(form)
-                    theirs = theirs.only(self._open) if self.closed else theirs
-                    self._clauses[channel.name] = ClauseSpace(ours, theirs)
+                    sides = self.queries.view(form), self.sources.view(form)
+                    self._clauses[channel.name] = ClauseSpace(*sides, self._open)
                 yield weight, self._clauses[channel.name].cosines(block)
 
     def _of_open(self, table: Floats) -> Floats:

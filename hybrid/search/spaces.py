@@ -19,6 +19,8 @@ from quasiphrase.hybrid.signals.clause import Clauses
 COMMONEST_SHARE = 0.12
 """A feature in more of the sources than this says little and costs the most."""
 FEWEST_TO_DROP = 50
+_SOURCES_AT_ONCE = 2048
+"""The products of their clauses stay in the processor's cache, which is three times as quick."""
 
 
 class Space(Protocol):
@@ -90,15 +92,20 @@ def with_sources(space: Space, sources: Pool) -> Space:
 class ClauseSpace:
     """The best cosine between any clause of a query and any clause of a source."""
 
-    def __init__(self, queries: Clauses, sources: Clauses) -> None:
-        self._queries, self._owners = queries, sources.runs.owners
-        self._products = _products_with(sources.vectors, sources.scales)
+    def __init__(self, queries: Clauses, sources: Clauses, wanted: Places) -> None:
+        """Only the *wanted* sources, which ascend, get a column."""
+        self._queries = queries
+        firsts = range(0, len(wanted), _SOURCES_AT_ONCE)
+        parts = (sources.only(wanted[first : first + _SOURCES_AT_ONCE]) for first in firsts)
+        self._parts = [(_products_with(p.vectors, p.scales), p.runs.owners) for p in parts]
 
     def cosines(self, block: slice) -> Floats:
         """Return a row a query."""
         starts = self._queries.runs.starts[block.start : block.stop + 1]
-        products = self._products(self._queries.units(slice(starts[0], starts[-1])))
-        return loops.highest_in_blocks(products, starts - starts[0], self._owners)
+        units, runs = self._queries.units(slice(starts[0], starts[-1])), starts - starts[0]
+        return np.hstack(
+            [loops.highest_in_blocks(times(units), runs, owners) for times, owners in self._parts]
+        )
 
 
 def _products_with(vectors: Any, scales: Floats | None = None) -> Callable[[Floats], Floats]:
