@@ -1,6 +1,6 @@
 """Verdicts on related and unrelated texts, and the false-discovery rate against PAN's truth.
 
-    python benchmarks/verdicts.py DATA [sample] [arguments] [books] [pan] [burton]
+    python benchmarks/verdicts.py DATA [sample] [arguments] [books] [pan] [burton] [--screen]
 
 With no part named, all are run. A second run takes its analyses and scores from the cache.
 """
@@ -18,6 +18,7 @@ import pan
 from quasiphrase import Findings, Matcher, find
 from quasiphrase.data import sample
 from quasiphrase.data.tables import GROUP, SCORE, SENTENCE1, SENTENCE2, read_table
+from quasiphrase.hybrid.search import screening
 
 BOOKS = (
     ("prince-ricci.txt", "prince-marriott.txt", True),
@@ -101,9 +102,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("--effort", default="normal")
+    parser.add_argument("--screen", action="store_true", help="treat each suspect as a long book")
     pan.add_options(parser)
     arguments = parser.parse_args()
-    data, parts, matcher = arguments.data, arguments.parts or PARTS, Matcher()
+    if arguments.screen:
+        screening.LONG_SUSPECT = screening.LONG_WHEN_THRIFTY = 0
+    data, parts = arguments.data, arguments.parts or PARTS
+    matcher = Matcher(effort=arguments.effort)
     if unknown := set(parts) - set(PARTS):
         parser.error(f"unknown part: {', '.join(unknown)}")
     for ours, theirs in SAMPLE_LANGUAGES if "sample" in parts else ():

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any, cast
+from weakref import WeakKeyDictionary
 
 import orjson
 
@@ -19,10 +19,12 @@ FORMAT_VERSION = 1
 RUN_FORMAT = "quasiphrase-run"
 SIGNAL_FACTS = ("name", "family", "topic", "label", "description", "search_only")
 
-_KEPT_GRAPHS = 8192
-
 Record = dict[str, Any]
 Named = tuple[str, Sentence, Analysis | None]
+_Penman = tuple[str | None, Sequence[str]]
+"""Any graph of a sentence on one line, and its variables."""
+
+_written: WeakKeyDictionary[Analysis, _Penman] = WeakKeyDictionary()
 
 
 def json_line(record: Record) -> str:
@@ -137,14 +139,6 @@ def run_record(findings: Findings, saved_texts: Mapping[tuple[str, str], str]) -
     }
 
 
-@lru_cache(_KEPT_GRAPHS)
-def penman_of(analysis: Analysis) -> tuple[str | None, Sequence[str]]:
-    """Return any graph of a sentence as PENMAN on one line, and its variables."""
-    graph = analysis.parse.graph
-    names = variable_names(graph) if graph else ()
-    return written(graph, names) if graph else None, names
-
-
 def word_span(sentence: Sentence, analysis: Analysis, index: int) -> list[int]:
     """Return the characters of the sentence's `text` that one of its tokens stands for."""
     token = analysis.tokens[index]
@@ -201,8 +195,16 @@ def _change(change: Change) -> Record:
     }
 
 
+def _penman(analysis: Analysis) -> _Penman:
+    if (known := _written.get(analysis)) is None:
+        graph = analysis.parse.graph
+        names = variable_names(graph) if graph else ()
+        known = _written[analysis] = written(graph, names) if graph else None, names
+    return known
+
+
 def _graphs(match: Pair) -> Record:
-    (one, ours), (other, theirs) = map(penman_of, (match.suspect_analysis, match.source_analysis))
+    (one, ours), (other, theirs) = map(_penman, (match.suspect_analysis, match.source_analysis))
     aligned = [[ours[i], theirs[j]] for i, j in match.node_pairs]
     return {"suspect": one, "source": other, "aligned": aligned}
 

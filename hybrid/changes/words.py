@@ -132,6 +132,7 @@ def _lone(side: Facing, other: Facing) -> Iterator[tuple[int, list[float]]]:
         side.cosines[:, own].max(axis=1, initial=0).tolist() for own in (spare, other.free)
     )
     loose = [word for word in other.content if word in other.partner and not other.is_kept(word)]
+    heads_of_linked = {tokens[word].head for word in side.partner}
     for run in stretches(side):
         before, after = side.anchors(run[0], run[-1])
         left = -1 if before is None else side.partner[before]
@@ -166,7 +167,7 @@ def _lone(side: Facing, other: Facing) -> Iterator[tuple[int, list[float]]]:
                     head < 0,
                     side.is_kept(head),
                     head in side.partner and not side.is_kept(head),
-                    any(token.head == word and i in side.partner for i, token in enumerate(tokens)),
+                    word in heads_of_linked,
                     tokens[word].dep in ("conj", "appos"),
                     _commonness(tokens[word].text.lower(), side.side.language),
                     *(tokens[word].pos == tag for tag in _TAGS),
