@@ -64,7 +64,7 @@ class Glossary:
                 glosses.append(token.lemma)
             elif language == "en":
                 entry = self._lexicon.entry_of(token, "en")
-                glosses.append(entry.lemma if entry.senses else token.lemma)
+                glosses.append(entry.lemma if entry.word_class else token.lemma)
             else:
                 glosses.append(self._translate(token, units[index], language))
         return glosses

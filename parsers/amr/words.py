@@ -187,7 +187,7 @@ class WordReader:
         return None
 
     def _known(self, word: str, pos: str) -> bool:
-        return bool(self._lexicon.entry(word, pos, "en").senses)
+        return bool(self._lexicon.entry(word, pos, "en").word_class)
 
 
 def _hyphenated(tokens: Sequence[Token], index: int) -> str:

@@ -5,12 +5,12 @@ The guesses are generous: only those that a word list holds are ever used.
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from types import MappingProxyType
 
 _MIN_STEM = 2
-_DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")
+_CONSONANTS = "bcdfghjklmnpqrstvwxyz"
 
 _ARCHAIC: Mapping[str, str] = MappingProxyType(
     {
@@ -108,28 +108,33 @@ def archaic_base(word: str, language: str) -> str | None:
     return _ARCHAIC.get(word) if language == "en" else None
 
 
-def uninflected(word: str, word_class: str, language: str) -> Iterator[str]:
-    """Yield what *word* may be an inflection of, likeliest first."""
-    for ending, replacements in _rules(language, word_class):
+def uninflected(word: str, word_class: str, language: str) -> list[str]:
+    """Return what *word* may be an inflection of, likeliest first."""
+    forms = []
+    for ending, replacements in _rules(language, word_class).get(word[-1:], ()):
         if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= _MIN_STEM:
-            yield from (stem + replacement for replacement in replacements)
-            if _DOUBLED.search(stem):
-                yield stem[:-1]
-    if word_class == "VERB":
-        yield from (pattern.format(word) for pattern in _REFLEXIVE.get(language, ()))
+            forms += [stem + replacement for replacement in replacements]
+            if stem[-1] == stem[-2] and stem[-1] in _CONSONANTS:
+                forms.append(stem[:-1])
+    if word_class == "VERB" and language in _REFLEXIVE:
+        forms += [pattern.format(word) for pattern in _REFLEXIVE[language]]
+    return forms
 
 
 @cache
-def _rules(language: str, word_class: str) -> list[tuple[str, list[str]]]:
-    rules = (rule.split(">") for rule in _ENDINGS.get((language, word_class), "").split())
-    return [(ending, replacements.split(",")) for ending, replacements in rules]
+def _rules(language: str, word_class: str) -> dict[str, list[tuple[str, list[str]]]]:
+    """Return the endings and their replacements, by last letter."""
+    rules: dict[str, list[tuple[str, list[str]]]] = {}
+    for rule in _ENDINGS.get((language, word_class), "").split():
+        ending, replacements = rule.split(">")
+        rules.setdefault(ending[-1], []).append((ending, replacements.split(",")))
+    return rules
 
 
-def respelt(word: str, language: str) -> Iterator[str]:
-    """Yield other spellings of *word*, such as ``public`` for ``publick``."""
+@lru_cache(8)  # Each word class asks in turn.
+def respelt(word: str, language: str) -> tuple[str, ...]:
+    """Return other spellings of *word*, such as ``public`` for ``publick``."""
     # Taggers give a verb with a pronoun attached a lemma of two words: "dar ele".
-    if language != "en" and " " in word:
-        yield word.partition(" ")[0]
-    for pattern, replacement in _OLD_SPELLINGS.get(language, ()):
-        if (other := re.sub(pattern, replacement, word)) != word:
-            yield other
+    first = [word.partition(" ")[0]] if language != "en" and " " in word else []
+    others = (re.sub(old, new, word) for old, new in _OLD_SPELLINGS.get(language, ()))
+    return *first, *(other for other in others if other != word)

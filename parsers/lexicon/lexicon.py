@@ -98,7 +98,7 @@ class Lexicon:
     def entry_of(self, token: Token, language: str) -> Entry:
         """Return a token's entry, going by its own letters if the tagger's lemma is unknown."""
         entry = self.entry(token.lemma, token.pos, language)
-        if not entry.senses and (own := self.entry(token.text, token.pos, language)).senses:
+        if not entry.word_class and (own := self.entry(token.text, token.pos, language)).word_class:
             return own
         return entry
 
@@ -126,15 +126,14 @@ class Lexicon:
         Those of its commonest sense come first: ``destruction`` gives ``("destroy", "VERB")``.
         """
         wordnet, entry = self._wordnet, self.entry(lemma, pos, "en")
-        own = {wordnet.concept(sense): sense for sense in wordnet.senses_of(entry.lemma)}
-        word_class = wordnet.word_class(entry.senses[0]) if entry.senses else None
+        if not entry.word_class:
+            return ()
+        concepts, _, counts = wordnet.views
+        derived = {concepts[s]: wordnet.derived[s] for s in wordnet.senses_of(entry.lemma)}
         found = [
-            (wordnet.word(sense), wordnet.word_class(wordnet.concept(sense)))
-            for concept in entry.senses
-            if concept in own and wordnet.word_class(concept) == word_class
-            for sense in sorted(
-                wordnet.derived[own[concept]], key=lambda s: -int(wordnet.counts[s])
-            )
+            (wordnet.word(sense), wordnet.word_class(concepts[sense]))
+            for concept in self._vocabulary("en").commonest(entry.lemma, entry.word_class)
+            for sense in sorted(derived[concept], key=counts.__getitem__, reverse=True)
         ]
         return tuple(dict.fromkeys(found))
 

@@ -1,8 +1,8 @@
 """Find a word's senses, and weigh them by how common they are."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
 from types import MappingProxyType
 
 from quasiphrase.parsers.lexicon.base_forms import archaic_base, respelt, uninflected
@@ -34,44 +34,61 @@ class Vocabulary:
         wanted = _CLASS_OF_TAG.get(tag)
         if wanted is None and tag not in _UNTAGGED:
             return Entry(word, self._language)
-        found = {n: base for n in WORD_CLASSES if (base := self._base(word, n, tag))}
-        if not found:
-            return Entry(word, self._language)
-        lemmas = {name: lemma for name, (lemma, _) in found.items()}
-        if wanted not in found:
+        if wanted is None or not (base := self._base(word, wanted, tag)):
+            if not (found := self._bases(word, tag)):
+                return Entry(word, self._language)
             # Prefer the word as it stands to a guess, and then its commonest class.
-            wanted = max(found, key=lambda n: (lemmas[n] == word, sum(found[n][1].values())))
-        weights = _heaviest(found.pop(wanted)[1], _MAX_SENSES, 1.0)
+            wanted = max(found, key=lambda n: (found[n][0] == word, sum(found[n][1].values())))
+            base = found[wanted]
+        weigh = partial(Vocabulary._weigh, self, word, tag, wanted)
+        return ListedEntry(base[0], self._language, wanted, weigh, self._wordnet)
+
+    def commonest(self, lemma: str, word_class: str) -> Weights:
+        """Return the senses that an entry has in its own class, given its dictionary form."""
+        return _heaviest(self._senses(lemma)[word_class], _MAX_SENSES, 1.0)
+
+    def _weigh(self, word: str, tag: str, word_class: str) -> tuple[Weights, tuple[str, ...]]:
+        found = self._bases(word, tag)
+        forms = tuple(form for form, _ in found.values())
+        weights = self.commonest(found.pop(word_class)[0], word_class)
         others = {c: score for _, scores in found.values() for c, score in scores.items()}
-        weights |= _heaviest(others, _MAX_OTHER_SENSES, _OTHER_CLASS)
-        forms = tuple(lemmas.values())
-        return ListedEntry(lemmas[wanted], self._language, weights, forms, self._wordnet)
+        return weights | _heaviest(others, _MAX_OTHER_SENSES, _OTHER_CLASS), forms
+
+    def _bases(self, word: str, tag: str) -> dict[str, tuple[str, Weights]]:
+        return {name: base for name in WORD_CLASSES if (base := self._base(word, name, tag))}
 
     def _base(self, word: str, word_class: str, tag: str) -> tuple[str, Weights] | None:
+        old = word_class == "VERB" and archaic_base(word, self._language)
+        if old and (base := self._first([old], word_class)):
+            return base
+        own = self._senses(word)
+        if word_class in own:
+            return word, own[word_class]
+        forms = uninflected(word, word_class, self._language)
+        if self._language == "en":
+            forms[:0] = self._wordnet.irregular.get(word, ())
+        if forms and (base := self._first(forms, word_class)):
+            return base
         # A name that is not in the dictionary is no misspelling.
-        for form in self._forms(word, word_class, tag != "PROPN" and not self._senses(word)):
+        for spelling in () if own or tag == "PROPN" else respelt(word, self._language):
+            forms = [spelling, *uninflected(spelling, word_class, self._language)]
+            if base := self._first(forms, word_class):
+                return base
+        return None
+
+    def _first(self, forms: Sequence[str], word_class: str) -> tuple[str, Weights] | None:
+        for form in forms:
             if kept := self._senses(form).get(word_class):
                 return form, kept
         return None
 
     def _by_class(self, form: str) -> dict[str, Weights]:
+        if self._language == "en":
+            return self._english(form)
         found: dict[str, Weights] = {}
-        scores = self._english(form) if self._language == "en" else self._foreign(form)
-        for concept, score in scores.items():
+        for concept, score in self._foreign(form).items():
             found.setdefault(self._wordnet.word_class(concept), {})[concept] = score
         return found
-
-    def _forms(self, word: str, word_class: str, may_be_misspelt: bool) -> Iterator[str]:
-        if word_class == "VERB" and (base := archaic_base(word, self._language)):
-            yield base
-        yield word
-        if self._language == "en":
-            yield from self._wordnet.irregular.get(word, ())
-        yield from uninflected(word, word_class, self._language)
-        if may_be_misspelt:
-            for spelling in respelt(word, self._language):
-                yield spelling
-                yield from uninflected(spelling, word_class, self._language)
 
     def knows(self, word: str, tag: str = "X") -> bool:
         """Whether *word* is listed just as it is, in the class of *tag* if that names one."""
@@ -81,15 +98,14 @@ class Vocabulary:
             concepts = [wordnet.concept(sense) for sense in wordnet.senses_of(word)]
         return any(wanted in (None, wordnet.word_class(concept)) for concept in concepts)
 
-    def _english(self, word: str) -> Weights:
-        scores: Weights = {}
-        ranks: dict[str, int] = defaultdict(int)
+    def _english(self, word: str) -> dict[str, Weights]:
+        found: dict[str, Weights] = {}
+        concepts, classes, counts = self._wordnet.views
         for sense in self._wordnet.senses_of(word):
-            concept = self._wordnet.concept(sense)
-            word_class = self._wordnet.word_class(concept)
-            ranks[word_class] += 1
-            scores[concept] = self._wordnet.counts.item(sense) + 1 / ranks[word_class] ** 0.5
-        return scores
+            concept = concepts[sense]
+            scores = found.setdefault(WORD_CLASSES[classes[concept]], {})
+            scores[concept] = counts[sense] + 1 / (len(scores) + 1) ** 0.5
+        return found
 
     def _foreign(self, word: str) -> Weights:
         """The lists give no order, so each concept's English count is shared among its words."""
@@ -106,5 +122,5 @@ class Vocabulary:
 
 def _heaviest(scores: Weights, limit: int, top: float) -> Weights:
     """Return the best of *scores* in order, flattened by a square root and scaled to *top*."""
-    ranked = sorted(scores, key=lambda concept: -scores[concept])[:limit]
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
     return {concept: top * (scores[concept] / scores[ranked[0]]) ** 0.5 for concept in ranked}

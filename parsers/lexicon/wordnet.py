@@ -95,6 +95,11 @@ class WordNet:
     def _word_of_sense(self) -> NDArray[np.int32]:
         return self.senses.rows()
 
+    @cached_property
+    def views(self) -> tuple[memoryview, memoryview, memoryview]:
+        """The senses' concepts, `classes` and `counts`, for loops that read single numbers."""
+        return self.senses.values.data, self.classes.data, self.counts.data
+
     def senses_of(self, word: str) -> range:
         """Return the senses of an English word, in every word class."""
         place = find(self.words, word)
