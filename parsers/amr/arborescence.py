@@ -4,42 +4,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def best_tree(scores: NDArray[np.floating], root: int) -> NDArray[np.int64]:
+def best_tree(scores: NDArray[np.floating], root: int) -> list[int]:
     """Return each node's parent, -1 for *root*, given the score of each (parent, child)."""
-    scores = scores.astype(np.float64)
-    np.fill_diagonal(scores, -np.inf)
-    parents = scores.argmax(axis=0)
+    size = len(scores)
+    # A row for each node, and later for each contracted cycle: the worth of an edge into it.
+    entering = np.empty((2 * size, size))
+    entering[:size] = scores.T
+    entering.flat[: size * size : size + 1] = -np.inf
+    parents: list[int] = entering[:size].argmax(axis=1).tolist()
     parents[root] = -1
-    cycle = _a_cycle(parents.tolist())
-    if cycle is None:
-        return parents
-    outside = np.ones(len(scores), dtype=bool)
-    outside[cycle] = False
-    rest = np.flatnonzero(outside)
-    entering = scores[rest][:, cycle] - scores[parents[cycle], cycle]
-    leaving = scores[cycle][:, rest]
-    contracted = np.zeros((len(rest) + 1, len(rest) + 1))
-    contracted[:-1, :-1] = scores[rest][:, rest]
-    contracted[:-1, -1] = entering.max(axis=1)
-    contracted[-1, :-1] = leaving.max(axis=0)
-    *inner, entrance = best_tree(contracted, int(np.searchsorted(rest, root)))
-    exits = cycle[leaving.argmax(axis=0)]
-    for place, parent in enumerate(inner):
-        if parent >= 0:
-            parents[rest[place]] = exits[place] if parent == len(rest) else rest[parent]
-    parents[cycle[entering[entrance].argmax()]] = rest[entrance]
+    outermost, cycles = list(range(size)), list[list[int]]()
+    rooted = {root}
+    for start in range(size):
+        path, group = list[int](), outermost[start]
+        while group not in rooted:
+            if group in path:
+                cycle = path[path.index(group) :]
+                del path[-len(cycle) :]
+                cycles.append(cycle)
+                group = len(parents)
+                outermost = [group if own in cycle else own for own in outermost]
+                # Entering the cycle at a member gives up that member's own edge.
+                for member in cycle:
+                    entering[member] -= entering[member, parents[member]]
+                row = entering.take(cycle, axis=0).max(axis=0, out=entering[group])
+                row[[node for node, own in enumerate(outermost) if own == group]] = -np.inf
+                parents.append(int(row.argmax()))
+            path.append(group)
+            group = outermost[parents[group]]
+        rooted.update(path)
+    while cycles:
+        parent = parents.pop()
+        parents[max(cycles.pop(), key=entering[:, parent].item)] = parent
     return parents
-
-
-def _a_cycle(parents: list[int]) -> NDArray[np.int64] | None:
-    visited_from = [-1] * len(parents)
-    for start in range(len(parents)):
-        node = start
-        while node >= 0 and visited_from[node] < 0:
-            visited_from[node], node = start, parents[node]
-        if node >= 0 and visited_from[node] == start:
-            cycle = [node]
-            while (node := parents[node]) != cycle[0]:
-                cycle.append(node)
-            return np.array(cycle)
-    return None

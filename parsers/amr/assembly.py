@@ -1,7 +1,7 @@
 """Assembles predicted nodes and edges into a well-formed graph."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,22 +16,21 @@ SPANS_ITS_CONSTANTS = ("name", "-entity", "-quantity")
 
 
 class Node(NamedTuple):
-    """A predicted node, with the numbers by which the network knows it."""
+    """A predicted node."""
 
     token: int
     label: str
-    concept: int
-    origin: int
-    slot: int
 
 
 class Arc(NamedTuple):
-    """A predicted edge, with the chance of each role."""
+    """A predicted edge, with its likeliest role, the chance of that, and the chance of each."""
 
     head: int
     dependent: int
-    chances: NDArray[np.float32]
     in_tree: bool
+    role: int
+    chance: float
+    chances: NDArray[np.float32]
 
 
 def assemble(
@@ -40,14 +39,14 @@ def assemble(
     """Return the graph. *arcs* must hold a tree over *nodes* in which constants are leaves."""
     nodes, named = _complete_names(words, list(nodes), _choose_roles(nodes, arcs, roles))
     named.sort(key=lambda edge: (edge[0], nodes[edge[2]].token, edge[2]))
-    uses = Counter((node, "op") for node in _continuing(nodes, named))
+    uses = {(node, "op"): 1 for node in _continuing(nodes, named)}
     concepts = [i for i, node in enumerate(nodes) if not labels.is_constant(node.label)]
     places = {node: place for place, node in enumerate(concepts)}
-    spans = [_span(words, node) for node in nodes]
+    spans = [_span(words, *node) for node in nodes]
     edges, attributes = [], []
     for source, role, target in named:
         if role in labels.NUMBERED_ROLES:
-            uses[source, role] += 1
+            uses[source, role] = uses.get((source, role), 0) + 1
             role = f"{role}{uses[source, role]}"
         if target in places:
             edges.append((places[source], role, places[target]))
@@ -59,11 +58,11 @@ def assemble(
         if role == "name" and nodes[source].token == nodes[target].token:
             spans[source] = spans[target]
     return Graph(
-        tuple(nodes[node].label for node in concepts),
+        tuple([nodes[node].label for node in concepts]),
         tuple(edges),
         tuple(dict.fromkeys(attributes)),
         places[root],
-        tuple(spans[node] for node in concepts),
+        tuple([spans[node] for node in concepts]),
     )
 
 
@@ -71,43 +70,41 @@ def _continuing(nodes: Sequence[Node], edges: Sequence[Edge]) -> Iterator[int]:
     """Yield each "and" or "or" that opens a sentence, and so lacks its first operand."""
     for index, node in enumerate(nodes):
         if node.label in CONJUNCTIONS:
-            operands = [nodes[end] for start, role, end in edges if (start, role) == (index, "op")]
-            if len(operands) == 1 and operands[0].token > node.token:
+            operands = [end for start, role, end in edges if start == index and role == "op"]
+            if len(operands) == 1 and nodes[operands[0]].token > node.token:
                 yield index
 
 
 def _choose_roles(nodes: Sequence[Node], arcs: Sequence[Arc], roles: Sequence[str]) -> list[Edge]:
     """Give the surest edges their roles first, and no node the same argument twice."""
-    edges, taken, listed = [], set(), set()
-    for arc in sorted(
-        arcs, key=lambda arc: (not arc.in_tree, -arc.chances.item(arc.chances.argmax()))
-    ):
-        may_invert = arc.in_tree and not labels.is_constant(nodes[arc.dependent].label)
-        for number in _likeliest_first(arc.chances):
-            role, source, target = roles[number], arc.head, arc.dependent
-            if role.startswith(labels.INVERSE):
-                if not may_invert:
-                    continue
-                role, source, target = role[1:], target, source
+    edges, taken, listed = list[Edge](), set[tuple[int, str]](), set[int]()
+
+    def add(source: int, role: str, target: int, in_tree: bool) -> bool:
+        """Add the edge if it may have this role. Return whether that settles it."""
+        if role.startswith(labels.INVERSE):
+            if not in_tree or labels.is_constant(nodes[target].label):
+                return False
+            role, source, target = role[1:], target, source
+        if role in labels.NUMBERED_ROLES:
             # Nothing is an item of two lists.
-            if role in labels.NUMBERED_ROLES and not arc.in_tree and target in listed:
-                break
-            if (source, role) not in taken:
-                edges.append((source, role, target))
-                if role in labels.NUMBERED_ROLES:
-                    listed.add(target)
-                if role.startswith("ARG") or role == "name":
-                    taken.add((source, role))
-                break
-            if not arc.in_tree:
-                break
+            if not in_tree and target in listed:
+                return True
+            listed.add(target)
+        elif role.startswith("ARG") or role == "name":
+            if (source, role) in taken:
+                return not in_tree
+            taken.add((source, role))
+        edges.append((source, role, target))
+        return True
+
+    for arc in sorted(arcs, key=attrgetter("in_tree", "chance"), reverse=True):
+        head, dependent, in_tree, likeliest, _, chances = arc
+        # The likeliest role nearly always serves, so the rest are sorted only if it does not.
+        if not add(head, roles[likeliest], dependent, in_tree):
+            for number in np.argsort(-chances, kind="stable")[1:].tolist():
+                if add(head, roles[number], dependent, in_tree):
+                    break
     return edges
-
-
-def _likeliest_first(chances: NDArray[np.float32]) -> Iterator[int]:
-    """The first nearly always serves, so the rest are sorted only if asked for."""
-    yield int(chances.argmax())
-    yield from np.argsort(-chances, kind="stable")[1:].tolist()
 
 
 def _complete_names(
@@ -134,17 +131,17 @@ def _complete_names(
     return nodes, completed
 
 
-def _span(words: Words, node: Node) -> Span:
-    last = node.token
-    if last not in words.number_ends and "-" not in labels.stem(node.label):
+def _span(words: Words, first: int, label: str) -> Span:
+    last, stem = first, labels.stem(label)
+    if last not in words.number_ends and "-" not in stem:
         return words.tokens[last][1:3]
-    if labels.is_constant(node.label) and not labels.is_string(node.label):
+    if labels.is_constant(label) and not labels.is_string(label):
         last = words.number_ends.get(last, last + 1) - 1
-    for part in labels.stem(node.label).split("-")[1:]:
+    for part in stem.split("-")[1:]:
         following = [token.text.lower() for token in words.tokens[last + 1 : last + 3]]
         if following[:1] == [part] or following == ["-", part]:
             last += following.index(part) + 1
-    return words.tokens[node.token].start, words.tokens[min(last, len(words.tokens) - 1)].end
+    return words.tokens[first].start, words.tokens[min(last, len(words.tokens) - 1)].end
 
 
 def _cover(one: Span, other: Span) -> Span:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from quasiphrase.data.analysis import Parse
 from quasiphrase.data.fingerprint import file_sha256
+from quasiphrase.data.storage.codec import collector_paused
 from quasiphrase.errors import InputError
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.parsers.amr.interface import ParserInput
@@ -34,6 +35,11 @@ class BuiltinParser:
 
     def parse(self, sentences: Sequence[ParserInput]) -> list[Parse]:
         """Return one result a sentence, in order."""
+        # Parsing leaves no cycles, and each collection would scan every word remembered so far.
+        with collector_paused():
+            return self._parse(sentences)
+
+    def _parse(self, sentences: Sequence[ParserInput]) -> list[Parse]:
         from quasiphrase.parsers.amr.clauses import split_clauses
 
         reader, decoder = self.parts

@@ -69,7 +69,7 @@ def _part(words: Words, start: int, end: int) -> Words:
         glosses=words.glosses[start:end],
         heads=[head - start if start <= head < end else -1 for head in words.heads[start:end]],
         relations=words.relations[start:end],
-        proposals=words.proposals[start:end],
+        kinds=words.kinds[start:end],
         number_ends={
             a - start: b - start for a, b in words.number_ends.items() if start <= a < end
         },

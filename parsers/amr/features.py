@@ -1,24 +1,24 @@
 """Turns words into the arrays that the network reads."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.parsers.amr import labels
+from quasiphrase.parsers.amr.runs import Ints, Runs
 from quasiphrase.parsers.amr.universal import FARTHEST_KIN, steps_up
-from quasiphrase.parsers.amr.vocabulary import MOST_CANDIDATES, Candidate, Vocabulary
-from quasiphrase.parsers.amr.words import Origin, Words
+from quasiphrase.parsers.amr.vocabulary import MOST_CANDIDATES, Vocabulary
+from quasiphrase.parsers.amr.words import Origin, Word, Words
 
 TAGS_A_WORD = 10
 MORPHOLOGY = ("VerbForm", "Mood", "Tense", "Degree", "Person", "PronType", "Polarity", "Number")
 _CANDIDATE_FACTS = 6
 _NUMBER = Origin.NUMBER
-_Traits = tuple[str, str, tuple[str, bool], tuple[str, bool, bool], bool, bool, str]
+_Traits = tuple[str, str, str, bool, bool, bool, bool, bool, bool, bool, str]
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,22 @@ class Features:
     heads: NDArray[np.int16]
     kinship: NDArray[np.int8]
     """For two tokens, the steps up and then down that lead from one to the other."""
-    labels: list[list[str]]
-    candidates: NDArray[np.int16]
-    """For each token and candidate: four traits, its concept, and its place among literals."""
+    labels: Sequence[tuple[str, ...]]
+    packed: Sequence[bytes]
+    """Each token's `candidates`. Tokens of the same word share them."""
+
+    @property
+    def candidates(self) -> NDArray[np.int16]:
+        """For each token and candidate: four traits, its concept, and its place among literals."""
+        return _unpacked(self.packed)
+
+
+def _packed(numbers: list[int], size: int) -> bytes:
+    return array("h", numbers).tobytes().ljust(2 * size, b"\0")
+
+
+def _unpacked(packed: Iterable[bytes]) -> NDArray[np.int16]:
+    return np.frombuffer(b"".join(packed), np.int16).reshape(-1, MOST_CANDIDATES, _CANDIDATE_FACTS)
 
 
 def source_tag(silver: bool) -> str:
@@ -42,33 +55,39 @@ def source_tag(silver: bool) -> str:
     return f"source={'silver' if silver else 'gold'}"
 
 
-def word_tags(words: Words, index: int, silver: bool) -> list[str]:
-    """Describe a token by what holds across languages."""
-    return _named(*_traits(words, index, silver))
+def word_tags(words: Words, silver: bool) -> list[list[str]]:
+    """Describe each token by what holds across languages."""
+    return [_named(traits) for traits in _traits(words, silver)]
 
 
-def _traits(words: Words, index: int, silver: bool) -> _Traits:
-    token, head = words.tokens[index], words.heads[index]
-    shape = "lower" if token.text.islower() else "upper" if token.text.isupper() else "mixed"
-    return (
-        token.pos,
-        words.relations[index],
-        (words.tokens[head].pos if head >= 0 else "", head < index),
-        (shape, index == 0, _NUMBER in words.proposals[index].values()),
-        silver,
-        words.language == "en",
-        token.morph,
-    )
+def _traits(words: Words, silver: bool) -> list[_Traits]:
+    tokens, is_english = words.tokens, words.language == "en"
+    columns = zip(tokens, words.heads, words.relations, words.kinds, strict=True)
+    return [
+        (
+            token.pos,
+            relation,
+            tokens[head].pos if head >= 0 else "",
+            head < index,
+            token.text.islower(),
+            token.text.isupper(),
+            index == 0,
+            _NUMBER in kind.proposals.values(),
+            silver,
+            is_english,
+            token.morph,
+        )
+        for index, (token, head, relation, kind) in enumerate(columns)
+    ]
 
 
-def _named(
-    pos: str, relation: str, head: Any, shape: Any, silver: bool, is_english: bool, morph: str
-) -> list[str]:
+def _named(traits: _Traits) -> list[str]:
+    pos, relation, head, follows, lower, upper, opens, is_number, silver, is_english, morph = traits
     return [
         f"pos={pos}",
         f"relation={relation}",
-        "head={},{}".format(*head),
-        "shape={},{},{}".format(*shape),
+        f"head={head},{follows}",
+        f"shape={'lower' if lower else 'upper' if upper else 'mixed'},{opens},{is_number}",
         source_tag(silver),
         f"english={is_english}",
         *(item for item in morph.split("|") if item.startswith(MORPHOLOGY)),
@@ -80,55 +99,43 @@ class Featuriser:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._known: dict[tuple[Any, ...], tuple[list[str], bytes]] = {}
-        self._tags = cache(self._numbered)
+        self._tags, self._options = cache(self._numbered), cache(self._offered)
+        self.concept_number = cache(self._concept_number)
+        """The number of a label, or of its class if it is rare."""
 
     def features(self, words: Words, silver: bool = False) -> Features:
         """Return a sentence's arrays."""
-        numbers, size = self._vocabulary.numbers, len(words.tokens)
-        tags = b"".join([self._tags(_traits(words, index, silver)) for index in range(size)])
-        options = [self._options(words, index) for index in range(size)]
-        up = np.minimum(steps_up(words.heads), FARTHEST_KIN)
+        relations = self._vocabulary.numbers["relations"]
+        tags = b"".join(map(self._tags, _traits(words, silver)))
+        numbers, names, packed = zip(*map(self._options, words.kinds), strict=True)
+        up = np.minimum(steps_up(words.heads), FARTHEST_KIN).astype(np.int8)
         return Features(
             words.states,
-            np.array([numbers["words"].get(gloss, 0) for gloss in words.glosses], dtype=np.int32),
-            np.frombuffer(tags, np.int16).reshape(size, TAGS_A_WORD),
-            np.array([numbers["relations"].get(r, 0) for r in words.relations], dtype=np.int16),
+            np.array(numbers, dtype=np.int32),
+            np.frombuffer(tags, np.int16).reshape(-1, TAGS_A_WORD),
+            np.array([relations.get(r, 0) for r in words.relations], dtype=np.int16),
             np.array([i if h < 0 else h for i, h in enumerate(words.heads)], dtype=np.int16),
-            (up * (FARTHEST_KIN + 1) + up.T).astype(np.int8),
-            [names for names, _ in options],
-            np.frombuffer(b"".join([rows for _, rows in options]), np.int16).reshape(
-                size, -1, _CANDIDATE_FACTS
-            ),
+            up * np.int8(FARTHEST_KIN + 1) + up.T,
+            names,
+            packed,
         )
 
-    def concept_number(self, label: str) -> int:
-        """Return the number of a label, or of its class if it is rare."""
+    def _concept_number(self, label: str) -> int:
         concepts = self._vocabulary.numbers["concepts"]
         return concepts.get(label) or concepts.get(label_class(label), 0)
 
     def _numbered(self, traits: _Traits) -> bytes:
-        found = [self._vocabulary.numbers["tags"].get(tag, 0) for tag in _named(*traits)]
-        return np.array(found + [0] * (TAGS_A_WORD - len(found)), np.int16).tobytes()
+        numbers = self._vocabulary.numbers["tags"]
+        return _packed([numbers.get(tag, 0) for tag in _named(traits)], TAGS_A_WORD)
 
-    def _options(self, words: Words, index: int) -> tuple[list[str], bytes]:
-        gloss, pos, proposals = (
-            words.glosses[index],
-            words.tokens[index].pos,
-            words.proposals[index],
-        )
-        key = (gloss, pos, *proposals, *proposals.values())
-        if (known := self._known.get(key)) is None:
-            candidates = self._vocabulary.candidates(gloss, pos, proposals)
-            known = self._known[key] = [item.label for item in candidates], self._rows(candidates)
-        return known
-
-    def _rows(self, candidates: Sequence[Candidate]) -> bytes:
-        literals = self._vocabulary.numbers["literals"]
-        rows = array("h")
-        for label, traits in candidates:
-            rows.extend((*traits, self.concept_number(label), literals.get(label, 0)))
-        return rows.tobytes().ljust(MOST_CANDIDATES * _CANDIDATE_FACTS * rows.itemsize, b"\0")
+    def _offered(self, word: Word) -> tuple[int, tuple[str, ...], bytes]:
+        """Return the word's number, and its candidates' labels and packed facts."""
+        numbers, rows = self._vocabulary.numbers, list[int]()
+        candidates = self._vocabulary.candidates(word.gloss, word.pos, word.proposals)
+        for label, traits in candidates.items():
+            rows += *traits, self.concept_number(label), numbers["literals"].get(label, 0)
+        packed = _packed(rows, MOST_CANDIDATES * _CANDIDATE_FACTS)
+        return numbers["words"].get(word.gloss, 0), tuple(candidates), packed
 
 
 def label_class(label: str) -> str:
@@ -139,23 +146,24 @@ def label_class(label: str) -> str:
 
 
 class Batch:
-    """Sentences padded to one length."""
+    """Sentences end to end, a row a token."""
 
     def __init__(self, sentences: Sequence[Features]) -> None:
-        self.lengths = np.array([len(sentence.words) for sentence in sentences])
-        self.states = padded([sentence.states for sentence in sentences], np.float32)
-        self.words = padded([sentence.words for sentence in sentences])
-        self.tags = padded([sentence.tags for sentence in sentences])
-        self.relations = padded([sentence.relations for sentence in sentences])
-        self.heads = padded([sentence.heads for sentence in sentences])
-        self.kinship = padded([sentence.kinship for sentence in sentences])
-        self.candidates = padded([sentence.candidates for sentence in sentences])
+        self.sentences, self.runs = sentences, Runs([len(own.words) for own in sentences])
+        self.words = np.concatenate([own.words for own in sentences], dtype=np.int64)
+        self.tags = np.concatenate([own.tags for own in sentences], dtype=np.int64)
+        self.relations = np.concatenate([own.relations for own in sentences], dtype=np.int64)
+        firsts = self.runs.starts.repeat(self.runs.lengths)
+        self.heads = np.concatenate([own.heads for own in sentences]) + firsts
+        self.labels = [names for own in sentences for names in own.labels]
+        kinds: dict[bytes, int] = {}
+        packed = (rows for own in sentences for rows in own.packed)
+        self.kinds = np.array([kinds.setdefault(rows, len(kinds)) for rows in packed])
+        """Each token's row in `candidates`, which holds each distinct list once."""
+        self.candidates = _unpacked(kinds).astype(np.int64)
+        self._kinship = np.concatenate([own.kinship for own in sentences], None, dtype=np.int64)
+        self._kin_rows = Runs(self.runs.lengths.repeat(self.runs.lengths)).starts - firsts
 
-
-def padded(arrays: Sequence[NDArray[Any]], dtype: type = np.int64) -> NDArray[Any]:
-    """Stack arrays of unequal shape, filling with zeros."""
-    shape = np.max([own.shape for own in arrays], axis=0)
-    stacked: NDArray[Any] = np.zeros((len(arrays), *shape), dtype=dtype)
-    for target, own in zip(stacked, arrays, strict=True):
-        target[tuple(map(slice, own.shape))] = own
-    return stacked
+    def kinship(self, one: Ints, other: Ints) -> Ints:
+        """Return `Features.kinship` for pairs of tokens, each pair from one sentence."""
+        return self._kinship[self._kin_rows[one] + other]

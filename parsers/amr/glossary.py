@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.data.analysis import Token, unit_rows
+from quasiphrase.data.analysis import CONTENT_TAGS, Token, unit_rows
 from quasiphrase.parsers.amr.function_words import function_words
 from quasiphrase.parsers.encoders.runtime import Linear
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
@@ -34,10 +34,17 @@ class Glossary:
         english_vectors: NDArray[np.int8],
     ) -> None:
         self._lexicon, self._translations, self._english = lexicon, translations, english
-        self._rows = {word: row for row, word in enumerate(english)}
-        self._vectors = unit_rows(english_vectors)
-        self._function_words: dict[str, Mapping[str, str]] = {}
+        self._stored_vectors = english_vectors
+        self._listed, self._in_english = cache(function_words), cache(self._english_gloss)
         self._options: dict[tuple[str, str, str, str], _Options] = {}
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self._english)}
+
+    @cached_property
+    def _vectors(self) -> NDArray[np.float32]:
+        return unit_rows(self._stored_vectors)
 
     @cached_property
     def _cosines(self) -> Linear:
@@ -47,24 +54,20 @@ class Glossary:
         self, tokens: Sequence[Token], vectors: NDArray[np.int8], language: str
     ) -> list[str]:
         """Return an English lemma for each token, or its own if none is known."""
-        if language not in self._function_words:
-            self._function_words[language] = function_words(language)
-        listed = self._function_words[language]
+        if language == "en":
+            return [self._in_english(token.text, token.lemma, token.pos) for token in tokens]
+        listed, units = self._listed(language), unit_rows(vectors)
         forms = [token.text.lower() for token in tokens]
-        units = vectors if language == "en" else unit_rows(vectors)
         glosses = []
         for index, token in enumerate(tokens):
             gloss = listed.get(forms[index]) or listed.get(token.lemma)
             # "son" is "his" as a determiner but "sound" as a noun.
-            if language != "en" and token.pos in OPEN_TAGS:
+            if token.pos in OPEN_TAGS:
                 gloss = gloss if token.pos == "VERB" and gloss in VERBS_OF_GRAMMAR else None
             if gloss := listed.get(f"{forms[index - 1]}_{forms[index]}") or gloss:
                 glosses.append(gloss)
             elif not token.is_content or not token.text[0].isalpha():
                 glosses.append(token.lemma)
-            elif language == "en":
-                entry = self._lexicon.entry_of(token, "en")
-                glosses.append(entry.lemma if entry.word_class else token.lemma)
             else:
                 glosses.append(self._translate(token, units[index], language))
         return glosses
@@ -73,6 +76,15 @@ class Glossary:
         """Return the cosine of each English word with each token; 0 for an unknown word."""
         rows = np.array([self._rows.get(word, -1) for word in words])
         return (self._vectors[rows] @ unit_rows(vectors).T) * (rows >= 0)[:, None]
+
+    def _english_gloss(self, text: str, lemma: str, pos: str) -> str:
+        listed = self._listed("en")
+        if gloss := listed.get(text.lower()) or listed.get(lemma):
+            return gloss
+        if pos not in CONTENT_TAGS or not text[0].isalpha():
+            return lemma
+        headword = self._lexicon.headword(lemma, pos) or self._lexicon.headword(text, pos)
+        return headword[0] if headword else lemma
 
     def _translate(self, token: Token, vector: NDArray[Any], language: str) -> str:
         key = (token.lemma, token.text.lower(), token.pos, language)

@@ -25,7 +25,7 @@ def is_string(label: str) -> bool:
 
 def string_label(text: str) -> str:
     """Return the label of a quoted constant."""
-    return '="' + re.sub(r'["\\]', "", text) + '"'
+    return '="' + text.replace('"', "").replace("\\", "") + '"'
 
 
 def concept_label(word: str) -> str:
@@ -34,7 +34,7 @@ def concept_label(word: str) -> str:
     >>> concept_label("Ice cream")
     'ice-cream'
     """
-    return _UNSAFE.sub("-", word.lower()).strip("-")
+    return word.lower() if word.isalpha() else _UNSAFE.sub("-", word.lower()).strip("-")
 
 
 @lru_cache(100_000)

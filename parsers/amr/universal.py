@@ -52,6 +52,7 @@ RENAMED = MappingProxyType(
 TIGER_KERNEL = MappingProxyType({"DET": "det", "ADJ": "amod", "NUM": "nummod"})
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 FARTHEST_KIN = 3
+_WORD = 2**64 - 1
 
 
 def universal_tree(tokens: Sequence[Token]) -> tuple[list[int], list[str]]:
@@ -109,11 +110,16 @@ def steps_up(heads: Sequence[int]) -> NDArray[np.int64]:
 
     Roots count as children of one shared ancestor.
     """
-    size = len(heads)
-    reached = np.array([*heads, -1])
-    ancestors = np.eye(size + 1, dtype=np.float32)
-    for _ in range(size.bit_length()):  # Each round doubles the steps that it has climbed.
-        np.maximum(ancestors, ancestors[reached], out=ancestors)
-        reached = reached[reached]
-    lines = ancestors[:size, :size]
-    return (lines.sum(axis=1)[:, None] - lines @ lines.T).astype(np.int64)
+    # A bit for the token and each of its ancestors. The steps are those bits of i that j lacks.
+    lines = [0] * len(heads)
+    for index, above in enumerate(heads):
+        line = 1 << index
+        while above >= 0 and not line >> above & 1:
+            line |= lines[above] or 1 << above
+            above = heads[above] if above > index else -1
+        lines[index] = line
+    steps = np.zeros((len(heads), len(heads)), np.int64)
+    for shift in range(0, len(heads), 64):
+        bits = np.array([line >> shift & _WORD for line in lines], np.uint64)
+        steps += np.bitwise_count(bits[:, None] & ~bits)
+    return steps

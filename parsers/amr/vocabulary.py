@@ -4,7 +4,6 @@ from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from quasiphrase.parsers.amr.words import Origin
 
@@ -22,13 +21,9 @@ TOTAL = ""
 SILENT = " "
 """The key under which it counts the times that the word gave no node."""
 LIGHT_SHARE = 0.15
-
-
-class Candidate(NamedTuple):
-    """A label that a word may take, with the numbers that describe it to the network."""
-
-    label: str
-    traits: tuple[int, int, int, int]
+Traits = tuple[int, int, int, int]
+"""The numbers that describe a candidate label to the network."""
+_REMEMBERED = Origin.REMEMBERED
 
 
 @dataclass(frozen=True)
@@ -52,37 +47,34 @@ class Vocabulary:
         names = ("words", "tags", "relations", "concepts", "roles", "literals")
         return {name: {item: i for i, item in enumerate(getattr(self, name))} for name in names}
 
-    def candidates(self, gloss: str, pos: str, proposals: Mapping[str, Origin]) -> list[Candidate]:
-        """Return a word's likeliest labels."""
+    def candidates(
+        self, gloss: str, pos: str, proposals: Mapping[str, Origin]
+    ) -> dict[str, Traits]:
+        """Return a word's likeliest labels, in order."""
         general, specific = self.memory.get(gloss, {}), self.memory.get(f"{gloss}/{pos}", {})
-        least, frequencies = max(1, 0.02 * general.get(TOTAL, 0)), self.frequencies
-        remembered = (label for label, uses in general.items() if uses >= least and label.strip())
-        origins = dict.fromkeys(remembered, Origin.REMEMBERED) | dict(proposals)
+        seen, seen_so = general.get(TOTAL, 0), specific.get(TOTAL, 0)
+        least, frequencies = max(1, 0.02 * seen), self.frequencies
+        origins = {
+            label: _REMEMBERED for label, uses in general.items() if uses >= least and label.strip()
+        }
+        origins.update(proposals)
 
         def doubt(label: str) -> tuple[bool, int, int, int]:
             origin = origins[label]
             return origin not in _SUREST, -general.get(label, 0), origin, -frequencies.get(label, 0)
 
-        def priors(counts: Mapping[str, int], first: int) -> list[int]:
-            seen = counts.get(TOTAL, 0)
-            first += bisect(SEEN_STEPS, seen)
-            if not counts:
-                return [first] * len(ranked)
-            shares = [counts.get(label, 0) / (seen or 1) for label in ranked]
-            return [first + bisect(SHARE_STEPS, share) * (len(SEEN_STEPS) + 1) for share in shares]
-
-        ranked = sorted(origins, key=doubt)[:MOST_CANDIDATES]
-        traits = zip(
-            [int(origins[label]) for label in ranked],
-            priors(general, _ORIGINS),
-            priors(specific, _ORIGINS + PRIORS),
-            [
-                _ORIGINS + 2 * PRIORS + bisect(FREQUENCY_STEPS, frequencies.get(own, 0))
-                for own in ranked
-            ],
-            strict=True,
-        )
-        return list(map(Candidate, ranked, traits))
+        prior = _ORIGINS + bisect(SEEN_STEPS, seen)
+        prior_so = _ORIGINS + PRIORS + bisect(SEEN_STEPS, seen_so)
+        stride = len(SEEN_STEPS) + 1
+        return {
+            label: (
+                origins[label],
+                prior + stride * bisect(SHARE_STEPS, general.get(label, 0) / (seen or 1)),
+                prior_so + stride * bisect(SHARE_STEPS, specific.get(label, 0) / (seen_so or 1)),
+                _ORIGINS + 2 * PRIORS + bisect(FREQUENCY_STEPS, frequencies.get(label, 0)),
+            )
+            for label in sorted(origins, key=doubt)[:MOST_CANDIDATES]
+        }
 
     def is_light(self, gloss: str, pos: str) -> bool:
         """Whether AMR often gives this word no node, as with the verb of ``take a walk``."""

@@ -1,8 +1,10 @@
 """A sentence as the parser sees it: English lemmas, a universal tree, and proposed labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cache, cached_property
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,7 @@ from quasiphrase.parsers.amr.glossary import Glossary
 from quasiphrase.parsers.amr.interface import ParserInput
 from quasiphrase.parsers.amr.numbers import number_values
 from quasiphrase.parsers.amr.universal import universal_tree
+from quasiphrase.parsers.lexicon.base_forms import fold
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
 MONTHS = (
@@ -59,6 +62,15 @@ class WordLists:
     english_vectors: NDArray[np.int8] = field(repr=False)
 
 
+@dataclass(eq=False, slots=True)
+class Word:
+    """Shared by all tokens that are read alike, so that what follows from it is worked out once."""
+
+    gloss: str
+    pos: str
+    proposals: Mapping[str, Origin]
+
+
 @dataclass(frozen=True)
 class Words:
     """One sentence or clause, a list item a token."""
@@ -68,10 +80,15 @@ class Words:
     glosses: list[str]
     heads: list[int]
     relations: list[str]
-    proposals: list[Mapping[str, Origin]]
+    kinds: list[Word]
     number_ends: Mapping[int, int]
     states: NDArray[np.floating] = field(repr=False)
     vectors: NDArray[np.int8] = field(repr=False)
+
+    @cached_property
+    def proposals(self) -> list[Mapping[str, Origin]]:
+        """The labels that each token's spelling, its neighbours and the lexicons suggest."""
+        return [kind.proposals for kind in self.kinds]
 
 
 class WordReader:
@@ -84,7 +101,8 @@ class WordReader:
             self._lexicon, lists.translations, lists.english, lists.english_vectors
         )
         self._tags = dict(PROPBANK_TAGS)
-        self._proposed: dict[tuple[str, str, str], dict[str, Origin]] = {}
+        self._usual, self._extended = cache(self._usual_word), cache(_extended_word)
+        self._proposed: dict[tuple[str, str, str], Word] = {}
 
     def read(self, sentence: ParserInput) -> Words:
         """Return the parser's view of a sentence."""
@@ -95,68 +113,79 @@ class WordReader:
             )
         glosses = self.glossary.glosses(tokens, sentence.word_vectors, language)
         numbers = number_values(tokens, language)
-        proposals: list[Mapping[str, Origin]] = []
-        for index, (token, gloss) in enumerate(zip(tokens, glosses, strict=True)):
-            key = (gloss, token.text.lower() if language == "en" else gloss, token.pos)
-            if (usual := self._proposed.get(key)) is None:
-                usual = self._proposed[key] = self._propose(*key)
-            here = self._propose_here(tokens, glosses, index)
-            if index in numbers:
-                here[labels.CONSTANT + numbers[index][0]] = Origin.NUMBER
-            proposals.append(usual | here if here else usual)
+        texts, tags = [token.text for token in tokens], [token.pos for token in tokens]
+        kinds = list(map(self._usual, glosses, texts, tags, repeat(language == "en")))
+        for index, label, origin in self._propose_here(texts, tags, glosses):
+            kinds[index] = self._extended(kinds[index], label, origin)
+        for index, (value, _) in numbers.items():
+            kinds[index] = self._extended(kinds[index], labels.CONSTANT + value, Origin.NUMBER)
         ends = {index: end for index, (_, end) in numbers.items()}
         heads, relations = universal_tree(tokens)
         states, vectors = sentence.states, sentence.word_vectors
-        return Words(language, tokens, glosses, heads, relations, proposals, ends, states, vectors)
+        return Words(language, tokens, glosses, heads, relations, kinds, ends, states, vectors)
+
+    def _usual_word(self, gloss: str, text: str, pos: str, is_english: bool) -> Word:
+        """Propose all that does not depend on the word's neighbours."""
+        key = (gloss, text.lower() if is_english else gloss, pos)
+        if (word := self._proposed.get(key)) is None:
+            word = self._proposed[key] = Word(gloss, pos, self._propose(*key))
+        if text[0].isalnum() and (not text.islower() or pos in ("PROPN", "X")):
+            return self._extended(word, labels.string_label(text), Origin.NAME)
+        return word
 
     def _propose_here(
-        self, tokens: Sequence[Token], glosses: Sequence[str], index: int
-    ) -> dict[str, Origin]:
-        """Propose what depends on the word's neighbours or on its capitals."""
-        token, found = tokens[index], {}
-        if phrases := self._lists.phrases.get(glosses[index]):
-            following = glosses[index + 1 : index + 1 + PARTICLE_REACH]
-            found = {frame: Origin.PHRASE for particle, frame in phrases if particle in following}
-        if not token.text[0].isalnum():
-            return found
-        after = tokens[index + 1] if index + 1 < len(tokens) else token
-        in_name = index > 0 and after.pos == "PROPN" == tokens[index - 1].pos
-        if not token.text.islower() or token.pos in ("PROPN", "X") or in_name:
-            found[labels.string_label(token.text)] = Origin.NAME
-        if after.text == "-" and (compound := _hyphenated(tokens, index)):
-            label = (labels.concept_label if compound.islower() else labels.string_label)(compound)
-            found[label] = Origin.PHRASE
-        return found
+        self, texts: Sequence[str], tags: Sequence[str], glosses: Sequence[str]
+    ) -> Iterator[tuple[int, str, Origin]]:
+        """Propose phrasal verbs, the small words within names, and compounds."""
+        for index, phrases in enumerate(map(self._lists.phrases.get, glosses)):
+            if phrases:
+                following = glosses[index + 1 : index + 1 + PARTICLE_REACH]
+                for particle, frame in phrases:
+                    if particle in following:
+                        yield index, frame, Origin.PHRASE
+        for index in range(1, len(tags) - 1) if "PROPN" in tags else ():
+            if tags[index - 1] == "PROPN" == tags[index + 1] and texts[index][0].isalnum():
+                yield index, labels.string_label(texts[index]), Origin.NAME
+        for index in range(len(texts) - 2) if "-" in texts else ():
+            if texts[index + 1] == "-" and texts[index][0].isalnum():
+                compound = _hyphenated(texts, index)
+                spell = labels.concept_label if compound.islower() else labels.string_label
+                yield index, spell(compound), Origin.PHRASE
 
     def _propose(self, gloss: str, form: str, pos: str) -> dict[str, Origin]:
         found: dict[str, Origin] = {}
 
-        def add(origin: Origin, *proposed: str) -> None:
-            for label in filter(None, proposed):
-                found.setdefault(label, origin)
+        def add(origin: Origin, proposed: Iterable[str]) -> None:
+            for label in proposed:
+                if label and label not in found:
+                    found[label] = origin
 
-        if not any(letter.isalpha() for letter in gloss):
+        if not any(map(str.isalpha, gloss)):
             return found
         if gloss in MONTHS:
-            add(Origin.NUMBER, f"{labels.CONSTANT}{MONTHS.index(gloss) + 1}")
-        add(Origin.FRAME, *self._lists.frames.get(f"{gloss}/{self._tags.get(pos)}", ()))
-        add(Origin.LEMMA, labels.concept_label(gloss))
-        add(Origin.OTHER_FRAME, *self._frames(gloss), *self._frames(form))
-        add(Origin.FORM, labels.concept_label(form))
-        if pos == "PROPN" and form == gloss:
-            add(Origin.FORM, labels.string_label(gloss.title()))
+            add(Origin.NUMBER, [f"{labels.CONSTANT}{MONTHS.index(gloss) + 1}"])
+        own_frames = self._frames(gloss)
+        if own_frames:
+            add(Origin.FRAME, self._lists.frames.get(f"{gloss}/{self._tags.get(pos)}", ()))
+        add(Origin.LEMMA, [labels.concept_label(gloss)])
+        add(Origin.OTHER_FRAME, own_frames)
+        if form != gloss:
+            add(Origin.OTHER_FRAME, self._frames(form))
+            add(Origin.FORM, [labels.concept_label(form)])
+        elif pos == "PROPN":
+            add(Origin.FORM, [labels.string_label(gloss.title())])
         for word in self._lists.verbalised.get(gloss, ()):
-            add(Origin.LISTED, *(self._frames(word) or [word]))
+            add(Origin.LISTED, self._frames(word) or [word])
         for word, word_class in self._relatives(gloss, pos):
-            add(Origin.DERIVED_FRAME, *self._frames(word))
+            add(Origin.DERIVED_FRAME, self._frames(word))
             if pos in ("ADJ", "ADV", "PROPN") and word_class != "VERB":
-                add(Origin.DERIVED, labels.concept_label(word), labels.string_label(word.title()))
+                add(Origin.DERIVED, [labels.concept_label(word), labels.string_label(word.title())])
         if positive := self._positive(gloss, pos):
             relatives = [positive, *(word for word, _ in self._relatives(positive, pos))]
             frames = [frame for word in relatives for frame in self._frames(word)[:2]]
-            add(Origin.NEGATED, labels.NEGATION, labels.concept_label(positive), *frames)
-        if pos == "VERB" and not self._frames(gloss):
-            add(Origin.INVENTED, f"{labels.concept_label(gloss)}-01")
+            add(Origin.NEGATED, [labels.NEGATION, labels.concept_label(positive), *frames])
+        if pos == "VERB" and not own_frames:
+            add(Origin.INVENTED, [f"{labels.concept_label(gloss)}-01"])
         return found
 
     def _frames(self, word: str) -> list[str]:
@@ -173,27 +202,33 @@ class WordReader:
             word_class = "ADJ" if pos == "PROPN" else pos
             relatives += self._lexicon.derivations(word, word_class)[:MOST_DERIVATIONS]
         if pos in ("NOUN", "ADJ") and word.endswith(("ing", "ed")):
-            relatives.append((self._lexicon.entry(word, "VERB", "en").lemma, "VERB"))
+            verb = self._lexicon.headword(word, "VERB")
+            relatives.append((verb[0] if verb else fold(word), "VERB"))
         return relatives
 
     def _positive(self, word: str, pos: str) -> str | None:
         """Return what a word such as ``unhappy`` or ``hopeless`` denies."""
         if word.endswith("less") and self._known(word[:-4], "NOUN"):
             return word[:-4]
-        for prefix in NEGATIVE_PREFIXES if pos in ("ADJ", "ADV", "NOUN") else ():
+        if pos not in ("ADJ", "ADV", "NOUN") or not word.startswith(NEGATIVE_PREFIXES):
+            return None
+        for prefix in NEGATIVE_PREFIXES:
             rest = word.removeprefix(prefix)
             if rest != word and len(rest) > 3 and self._known(rest, pos):
                 return rest
         return None
 
     def _known(self, word: str, pos: str) -> bool:
-        return bool(self._lexicon.entry(word, pos, "en").word_class)
+        return self._lexicon.headword(word, pos) is not None
 
 
-def _hyphenated(tokens: Sequence[Token], index: int) -> str:
+def _extended_word(word: Word, label: str, origin: Origin) -> Word:
+    return Word(word.gloss, word.pos, {**word.proposals, label: origin})
+
+
+def _hyphenated(texts: Sequence[str], index: int) -> str:
     """Return the compound that begins at *index*, which the tagger split at its hyphens."""
-    text, end = tokens[index].text, index
-    while end + 2 < len(tokens) and tokens[end + 1].text == "-":
+    end = index
+    while end + 2 < len(texts) and texts[end + 1] == "-":
         end += 2
-        text += f"-{tokens[end].text}"
-    return text if end > index else ""
+    return "".join(texts[index : end + 1])

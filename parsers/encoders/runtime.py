@@ -119,11 +119,13 @@ class Linear:
             found = node("Add", found, constant(bias))
         self._width, self._outputs = len(weight), [found]
         inputs = [tensor("rows", ["count", weight.shape[1]])]
-        self._session = open_session(writer.serialised(inputs, tensor(found)))
+        # The session's wrapper checks its arguments in Python, which takes as long as a few rows.
+        self._run = open_session(writer.serialised(inputs, tensor(found)))._sess.run
 
     def __call__(self, rows: Floats) -> Floats:
         """Return the outputs along the last axis."""
         if not rows.size:
             return np.zeros((*rows.shape[:-1], self._width), np.float32)
-        [found] = self._session.run(self._outputs, {"rows": rows.reshape(-1, rows.shape[-1])})
-        return found.reshape(*rows.shape[:-1], self._width)
+        if rows.ndim != 2:
+            return self(rows.reshape(-1, rows.shape[-1])).reshape(*rows.shape[:-1], self._width)
+        return self._run(self._outputs, {"rows": rows}, None)[0]

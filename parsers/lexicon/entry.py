@@ -38,8 +38,10 @@ class Entry:
     Each mapping of concepts gives a weight from 0 to 1: 1 by way of the word's commonest sense.
     """
 
-    word_class: str | None = None
-    """That of its first sense; None if WordNet lacks the word. Cheaper to ask than `senses`."""
+    senses: tuple[int, ...] = ()
+    """Commonest first; those of other word classes than the one asked for come last."""
+    weights: Weights = _NONE
+    """The weight of each of `senses`."""
     term: int | None = None
     """Its number in ConceptNet."""
     neighbours: Mapping[int, Neighbour] = _NONE
@@ -49,16 +51,6 @@ class Entry:
         self.lemma = lemma
         """The dictionary form that was found; failing that, the word as given."""
         self.language = language
-
-    @property
-    def senses(self) -> tuple[int, ...]:
-        """Commonest first; those of other word classes than the one asked for come last."""
-        return ()
-
-    @property
-    def weights(self) -> Weights:
-        """The weight of each of `senses`."""
-        return _NONE
 
     @property
     def derived(self) -> Weights:

@@ -1,6 +1,6 @@
 """What lies around a word's senses in WordNet. Each part is gathered when first asked for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 from quasiphrase.parsers.lexicon.entry import Entry, Weights
@@ -17,26 +17,12 @@ class ListedEntry(Entry):
     """A word that WordNet has."""
 
     def __init__(
-        self,
-        lemma: str,
-        language: str,
-        word_class: str,
-        weigh: Callable[[], tuple[Weights, tuple[str, ...]]],
-        wordnet: WordNet,
+        self, lemma: str, language: str, weights: Weights, forms: tuple[str, ...], wordnet: WordNet
     ) -> None:
-        """*weigh* gives its `weights`, and its dictionary forms in every word class."""
+        """*forms* are its dictionary forms in every word class."""
         super().__init__(lemma, language)
-        self.word_class, self._weigh, self._wordnet = word_class, weigh, wordnet
-        self._forms: tuple[str, ...] = ()
-
-    @cached_property
-    def weights(self) -> Weights:
-        weights, self._forms = self._weigh()
-        return weights
-
-    @cached_property
-    def senses(self) -> tuple[int, ...]:
-        return tuple(self.weights)
+        self.senses, self.weights = tuple(weights), weights
+        self._forms, self._wordnet = forms, wordnet
 
     @cached_property
     def derived(self) -> Weights:

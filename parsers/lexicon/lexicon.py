@@ -98,9 +98,13 @@ class Lexicon:
     def entry_of(self, token: Token, language: str) -> Entry:
         """Return a token's entry, going by its own letters if the tagger's lemma is unknown."""
         entry = self.entry(token.lemma, token.pos, language)
-        if not entry.word_class and (own := self.entry(token.text, token.pos, language)).word_class:
+        if not entry.senses and (own := self.entry(token.text, token.pos, language)).senses:
             return own
         return entry
+
+    def headword(self, lemma: str, pos: str) -> tuple[str, str] | None:
+        """Return the lemma and the word class of an English word's `entry`, if it has senses."""
+        return self._vocabularies["en"].headword(fold(lemma), pos) if pos in _LOOKED_UP else None
 
     def relate(self, one: Entry, other: Entry) -> Relation | None:
         """Return the strongest WordNet relation between two words."""
@@ -125,14 +129,15 @@ class Lexicon:
 
         Those of its commonest sense come first: ``destruction`` gives ``("destroy", "VERB")``.
         """
-        wordnet, entry = self._wordnet, self.entry(lemma, pos, "en")
-        if not entry.word_class:
+        if not (headword := self.headword(lemma, pos)):
             return ()
-        concepts, _, counts = wordnet.views
-        derived = {concepts[s]: wordnet.derived[s] for s in wordnet.senses_of(entry.lemma)}
+        wordnet, (concepts, _, counts) = self._wordnet, self._wordnet.views
+        senses = wordnet.senses_of(headword[0])
+        derived = {concepts[sense]: own for sense in senses if (own := wordnet.derived[sense])}
         found = [
             (wordnet.word(sense), wordnet.word_class(concepts[sense]))
-            for concept in self._vocabulary("en").commonest(entry.lemma, entry.word_class)
+            for concept in (self._vocabularies["en"].commonest(*headword) if derived else ())
+            if concept in derived
             for sense in sorted(derived[concept], key=counts.__getitem__, reverse=True)
         ]
         return tuple(dict.fromkeys(found))

@@ -1,8 +1,8 @@
 """Find a word's senses, and weigh them by how common they are."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 
 from quasiphrase.parsers.lexicon.base_forms import archaic_base, respelt, uninflected
@@ -27,60 +27,65 @@ class Vocabulary:
 
     def __init__(self, wordnet: WordNet, language: str, lists: Sequence[WordList] = ()) -> None:
         self._wordnet, self._language, self._lists = wordnet, language, lists
-        self._senses = lru_cache(64)(self._by_class)  # Each word class asks for the same forms.
+        # Each word class asks for the same forms.
+        self._senses, self._classes = lru_cache(64)(self._by_class), lru_cache(64)(self._classes_of)
 
     def entry(self, word: str, tag: str) -> Entry:
         """Return the entry of *word*, which may be inflected, misspelt or wrongly tagged."""
-        wanted = _CLASS_OF_TAG.get(tag)
-        if wanted is None and tag not in _UNTAGGED:
+        if not (forms := self._forms(word, tag)):
             return Entry(word, self._language)
-        if wanted is None or not (base := self._base(word, wanted, tag)):
-            if not (found := self._bases(word, tag)):
-                return Entry(word, self._language)
-            # Prefer the word as it stands to a guess, and then its commonest class.
-            wanted = max(found, key=lambda n: (found[n][0] == word, sum(found[n][1].values())))
-            base = found[wanted]
-        weigh = partial(Vocabulary._weigh, self, word, tag, wanted)
-        return ListedEntry(base[0], self._language, wanted, weigh, self._wordnet)
+        wanted = self._likeliest_class(word, tag, forms)
+        found = {name: self._senses(form)[name] for name, form in forms.items()}
+        weights = _heaviest(found.pop(wanted), _MAX_SENSES, 1.0)
+        others = {c: score for scores in found.values() for c, score in scores.items()}
+        weights |= _heaviest(others, _MAX_OTHER_SENSES, _OTHER_CLASS)
+        lemmas = tuple(forms.values())
+        return ListedEntry(forms[wanted], self._language, weights, lemmas, self._wordnet)
 
-    def commonest(self, lemma: str, word_class: str) -> Weights:
-        """Return the senses that an entry has in its own class, given its dictionary form."""
-        return _heaviest(self._senses(lemma)[word_class], _MAX_SENSES, 1.0)
+    def headword(self, word: str, tag: str) -> tuple[str, str] | None:
+        """Return the lemma and the word class that `entry` would find, in far less time."""
+        if (wanted := _CLASS_OF_TAG.get(tag)) and (form := self._form(word, wanted, tag)):
+            return form, wanted
+        if not (forms := self._forms(word, tag)):
+            return None
+        wanted = self._likeliest_class(word, tag, forms)
+        return forms[wanted], wanted
 
-    def _weigh(self, word: str, tag: str, word_class: str) -> tuple[Weights, tuple[str, ...]]:
-        found = self._bases(word, tag)
-        forms = tuple(form for form, _ in found.values())
-        weights = self.commonest(found.pop(word_class)[0], word_class)
-        others = {c: score for _, scores in found.values() for c, score in scores.items()}
-        return weights | _heaviest(others, _MAX_OTHER_SENSES, _OTHER_CLASS), forms
+    def commonest(self, lemma: str, word_class: str) -> list[int]:
+        """Return the senses with which the entry of a `headword` begins."""
+        return _ranked(self._senses(lemma)[word_class], _MAX_SENSES)
 
-    def _bases(self, word: str, tag: str) -> dict[str, tuple[str, Weights]]:
-        return {name: base for name in WORD_CLASSES if (base := self._base(word, name, tag))}
+    def _likeliest_class(self, word: str, tag: str, forms: Mapping[str, str]) -> str:
+        if (wanted := _CLASS_OF_TAG.get(tag, "")) in forms:
+            return wanted
+        # Prefer the word as it stands to a guess, and then its commonest class.
+        return max(forms, key=lambda n: (forms[n] == word, sum(self._senses(forms[n])[n].values())))
 
-    def _base(self, word: str, word_class: str, tag: str) -> tuple[str, Weights] | None:
-        old = word_class == "VERB" and archaic_base(word, self._language)
-        if old and (base := self._first([old], word_class)):
-            return base
-        own = self._senses(word)
-        if word_class in own:
-            return word, own[word_class]
-        forms = uninflected(word, word_class, self._language)
+    def _forms(self, word: str, tag: str) -> dict[str, str]:
+        """Return the word's dictionary form in each class that has one."""
+        if tag not in _CLASS_OF_TAG and tag not in _UNTAGGED:
+            return {}
+        return {name: form for name in WORD_CLASSES if (form := self._form(word, name, tag))}
+
+    def _form(self, word: str, word_class: str, tag: str) -> str | None:
+        old = archaic_base(word, self._language) if word_class == "VERB" else None
+        if old and word_class in self._classes(old):
+            return old
+        if word_class in (own := self._classes(word)):
+            return word
+        guesses = uninflected(word, word_class, self._language)
         if self._language == "en":
-            forms[:0] = self._wordnet.irregular.get(word, ())
-        if forms and (base := self._first(forms, word_class)):
-            return base
+            guesses[:0] = self._wordnet.irregular.get(word, ())
         # A name that is not in the dictionary is no misspelling.
         for spelling in () if own or tag == "PROPN" else respelt(word, self._language):
-            forms = [spelling, *uninflected(spelling, word_class, self._language)]
-            if base := self._first(forms, word_class):
-                return base
+            guesses += spelling, *uninflected(spelling, word_class, self._language)
+        for form in guesses:
+            if word_class in self._classes(form):
+                return form
         return None
 
-    def _first(self, forms: Sequence[str], word_class: str) -> tuple[str, Weights] | None:
-        for form in forms:
-            if kept := self._senses(form).get(word_class):
-                return form, kept
-        return None
+    def _classes_of(self, form: str) -> Collection[str]:
+        return self._wordnet.classes_of(form) if self._language == "en" else self._senses(form)
 
     def _by_class(self, form: str) -> dict[str, Weights]:
         if self._language == "en":
@@ -120,7 +125,11 @@ class Vocabulary:
         }
 
 
+def _ranked(scores: Weights, limit: int) -> list[int]:
+    return sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
+
+
 def _heaviest(scores: Weights, limit: int, top: float) -> Weights:
     """Return the best of *scores* in order, flattened by a square root and scaled to *top*."""
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
+    ranked = _ranked(scores, limit)
     return {concept: top * (scores[concept] / scores[ranked[0]]) ** 0.5 for concept in ranked}

@@ -19,6 +19,10 @@ from quasiphrase.parsers.lexicon.tables import (
 
 WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 ENGLISH_TABLE = "en.npz"
+_CLASS_SETS = tuple(
+    frozenset(name for place, name in enumerate(WORD_CLASSES) if bits >> place & 1)
+    for bits in range(2 ** len(WORD_CLASSES))
+)
 _MIN_DEPTH = 3
 _RAGGED = ("senses", "members", "broader", "similar", "derived", "opposite")
 
@@ -99,6 +103,20 @@ class WordNet:
     def views(self) -> tuple[memoryview, memoryview, memoryview]:
         """The senses' concepts, `classes` and `counts`, for loops that read single numbers."""
         return self.senses.values.data, self.classes.data, self.counts.data
+
+    @cached_property
+    def _class_bits(self) -> bytes:
+        """For each word, its place in `_CLASS_SETS`."""
+        bits = np.zeros(len(self.words), np.uint8)
+        classes = self.classes.take(self.senses.values)
+        for place in range(len(WORD_CLASSES)):
+            bits[self._word_of_sense[classes == place]] |= 1 << place
+        return bits.tobytes()
+
+    def classes_of(self, word: str) -> frozenset[str]:
+        """Return the classes in which an English word has senses."""
+        place = find(self.words, word)
+        return _CLASS_SETS[0 if place is None else self._class_bits[place]]
 
     def senses_of(self, word: str) -> range:
         """Return the senses of an English word, in every word class."""

@@ -7,18 +7,18 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from quasiphrase.hybrid.training.parser.network import Batch, EdgeScores, Network
+from quasiphrase.hybrid.training.parser.batch import Batch, padded
+from quasiphrase.hybrid.training.parser.network import EdgeScores, Network
 from quasiphrase.hybrid.training.parser.targets import ANY_CANDIDATE, Target
-from quasiphrase.parsers.amr import features
 from quasiphrase.parsers.amr.network import IMPOSSIBLE
 from quasiphrase.parsers.amr.vocabulary import MOST_CANDIDATES, MOST_NODES_A_WORD
 
 
 def losses(network: Network, targets: Sequence[Target]) -> Tensor:
     """Return the summed losses of labels, tree, edges and roles."""
-    batch = Batch(features.Batch([target.features for target in targets]))
+    batch = Batch([target.features for target in targets])
     words = network.words(batch)
-    nodes = _padded([target.nodes for target in targets])
+    nodes = padded([target.nodes for target in targets])
     counts = torch.tensor([len(target.nodes) for target in targets])
     real = torch.arange(nodes.shape[1]) < counts[:, None]
     for_labels, for_edges = network.label_vectors(nodes[..., 1:4])
@@ -28,7 +28,7 @@ def losses(network: Network, targets: Sequence[Target]) -> Tensor:
     return torch.stack(
         [
             _label_loss(network, batch, words, nodes, real, for_labels),
-            _tree_loss(scores, _padded([target.parents for target in targets]), real),
+            _tree_loss(scores, padded([target.parents for target in targets]), real),
             _edge_loss(scores, _stacked([target.edges for target in targets]), real),
             functional.cross_entropy(role_scores, roles, reduction="sum"),
         ]
@@ -72,10 +72,6 @@ def _edge_loss(scores: EdgeScores, edges: Tensor, real: Tensor) -> Tensor:
     return 0.5 * functional.binary_cross_entropy_with_logits(
         scores.edge, wanted, counted, reduction="sum"
     )
-
-
-def _padded(tables: Sequence[np.ndarray]) -> Tensor:
-    return torch.from_numpy(features.padded(tables))
 
 
 def _stacked(tables: Sequence[np.ndarray]) -> Tensor:

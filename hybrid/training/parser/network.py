@@ -8,34 +8,21 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from quasiphrase.parsers.amr.features import Batch as Arrays
+from quasiphrase.hybrid.training.parser.batch import Batch
 from quasiphrase.parsers.amr.network import (
     ARC_WIDTH,
     CHILDREN_SHARE,
     EDGE_PRIOR,
-    GAP_STEPS,
     IMPOSSIBLE,
-    KINSHIPS,
     PRODUCT_SHARE,
     SMALL,
-    place_traits,
 )
+from quasiphrase.parsers.amr.places import GAP_STEPS, KINSHIPS, place_traits
 from quasiphrase.parsers.amr.vocabulary import CANDIDATE_TRAITS, MOST_NODES_A_WORD, Vocabulary
 
 WORD_WIDTH = 320
 NODE_WIDTH = 256
 QUERY_WIDTH = 96
-
-
-class Batch:
-    """Padded sentences as tensors."""
-
-    def __init__(self, arrays: Arrays) -> None:
-        self.arrays = arrays
-        self.lengths, self.states = map(torch.from_numpy, (arrays.lengths, arrays.states))
-        self.words, self.tags = map(torch.from_numpy, (arrays.words, arrays.tags))
-        self.heads, self.kinship = map(torch.from_numpy, (arrays.heads, arrays.kinship))
-        self.candidates = torch.from_numpy(arrays.candidates)
 
 
 def _embedding(count: int, width: int, spread: float = 0.2) -> nn.Embedding:
@@ -174,8 +161,16 @@ class EdgeLayers(nn.Module):
 
     def _places(self, batch: Batch, tokens: Tensor) -> Tensor:
         """Describe how the words of every two nodes stand to each other."""
-        kinship, relations = batch.arrays.kinship, batch.arrays.relations
-        each = place_traits(kinship, relations, tokens.numpy(), self.relation_count)
+        sentence, order = np.arange(len(tokens))[:, None, None], np.arange(tokens.shape[1])
+        heads, dependents = tokens.numpy()[:, :, None], tokens.numpy()[:, None]
+        relations = batch.relations.numpy()
+        each = place_traits(
+            batch.kinship.numpy()[sentence, heads, dependents],
+            (relations[sentence, heads], relations[sentence, dependents]),
+            dependents - heads,
+            order - order[:, None],
+            self.relation_count,
+        )
         traits = torch.from_numpy(np.stack(np.broadcast_arrays(*each), axis=-1))
         return self.places(traits.flatten(0, 2)).unflatten(0, traits.shape[:3])
 

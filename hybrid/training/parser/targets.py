@@ -90,10 +90,7 @@ def build_vocabulary(sentences: Sequence[Aligned]) -> Vocabulary:
     return Vocabulary(
         words=_frequent(gloss for item in sentences for gloss in item.words.glosses),
         tags=_frequent(
-            tag
-            for item in sentences
-            for index in range(len(item.words.tokens))
-            for tag in word_tags(item.words, index, item.silver)
+            tag for item in sentences for tags in word_tags(item.words, item.silver) for tag in tags
         ),
         relations=_frequent(relation for item in sentences for relation in item.words.relations),
         concepts=["", *sorted({*concepts, *literals, *map(label_class, frequencies)})],
@@ -142,12 +139,12 @@ def _target(item: Aligned, vocabulary: Vocabulary, featuriser: Featuriser) -> Ta
     features = featuriser.features(item.words, item.silver)
     order = sorted(range(len(item.tokens)), key=lambda node: _emission_order(item, node))
     place = {node: index for index, node in enumerate(order)}
-    rows, used = [], Counter[int]()
+    rows, used, candidates = [], Counter[int](), features.candidates
     for node in order:
         token, label = item.tokens[node], item.nodes.labels[node]
         offered = features.labels[token]
         if label in offered:
-            origin = features.candidates[token, offered.index(label), 0]
+            origin = candidates[token, offered.index(label), 0]
             answer = len(vocabulary.literals) + offered.index(label)
         else:
             answer = vocabulary.numbers["literals"].get(label, ANY_CANDIDATE)
@@ -197,7 +194,7 @@ def _spanning_tree(
         forward = -distance[source, target] - SAME_COST * (role == SAME)
         scores[source, target] = forward
         scores[target, source] = max(scores[target, source], forward - INVERSE_COST)
-    return best_tree(scores, root)
+    return np.array(best_tree(scores, root))
 
 
 def _plain(role: str) -> str:

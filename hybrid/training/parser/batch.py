@@ -1,0 +1,34 @@
+"""Training sentences as tensors, padded to one length."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from quasiphrase.parsers.amr.features import Features
+
+
+class Batch:
+    """What the network reads of some sentences."""
+
+    def __init__(self, sentences: Sequence[Features]) -> None:
+        self.lengths = torch.tensor([len(sentence.words) for sentence in sentences])
+        self.states = padded([sentence.states for sentence in sentences], np.float32)
+        self.words = padded([sentence.words for sentence in sentences])
+        self.tags = padded([sentence.tags for sentence in sentences])
+        self.relations = padded([sentence.relations for sentence in sentences])
+        self.heads = padded([sentence.heads for sentence in sentences])
+        self.kinship = padded([sentence.kinship for sentence in sentences])
+        self.candidates = padded([sentence.candidates for sentence in sentences])
+
+
+def padded(arrays: Sequence[NDArray[Any]], dtype: type = np.int64) -> Tensor:
+    """Stack arrays of unequal shape, filling with zeros."""
+    shape = np.max([own.shape for own in arrays], axis=0)
+    stacked: NDArray[Any] = np.zeros((len(arrays), *shape), dtype=dtype)
+    for target, own in zip(stacked, arrays, strict=True):
+        target[tuple(map(slice, own.shape))] = own
+    return torch.from_numpy(stacked)
