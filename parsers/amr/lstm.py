@@ -9,68 +9,63 @@ from numpy.typing import NDArray
 from quasiphrase.parsers.amr.runs import Ints, Runs, blocks
 from quasiphrase.parsers.encoders.runtime import Floats, Linear
 
-_BLOCK_ROWS = 96
+_BLOCK_ROWS = 160
 """Enough rows to be worth a call, and few enough that their gates stay in the processor's cache."""
 
 
 class TwoWayLstm:
-    """Steps through both directions at once, with the sentences that have not yet ended."""
+    """Reads all sentences at once, a step at a time, dropping each as it ends."""
 
     def __init__(self, weights: Mapping[str, NDArray[Any]], name: str) -> None:
-        def gates(way: str, part: str) -> Floats:
-            stored = weights[f"{name}.{way}.{part}_l0"].astype(np.float32)
-            enter, forget, cell, leave = np.split(stored, 4)
-            # A sigmoid is a tanh of half the value, so with halved gates one call serves all four.
-            return np.concatenate([enter / 2, forget / 2, leave / 2, cell])
-
-        self._inputs, self._recurrents = [], []
-        for way in ("onward", "back"):
-            bias = gates(way, "bias_ih") + gates(way, "bias_hh")
-            self._inputs.append(Linear(gates(way, "weight_ih"), bias))
-            self._recurrents.append(Linear(gates(way, "weight_hh")))
+        self._ways = [_OneWay(weights, f"{name}.{way}") for way in ("onward", "back")]
 
     def read(self, rows: Floats, sentences: Runs) -> Iterator[tuple[slice, Floats]]:
         """Read all the *rows*, and then yield blocks of them: the two states of each, joined."""
-        lengths, width = sentences.lengths, rows.shape[1] // 2
+        lengths, (size, width) = sentences.lengths, rows.shape
         longest_first = np.argsort(-lengths, kind="stable")
         steps, ranks = np.nonzero(np.arange(lengths.max())[:, None] < lengths[longest_first])
-        owners = longest_first[ranks]
-        places = sentences.starts[owners] + np.array([steps, lengths[owners] - 1 - steps])
-        states = np.empty((2, len(rows), width), np.float32)
-        hidden, cell = np.zeros((2, 2, len(lengths), width), np.float32)
-        for now, given in self._given(rows, places, np.bincount(steps).tolist()):
-            count = now.stop - now.start
-            gates = np.empty((4, 2, count, width), np.float32)
-            for way, own in enumerate(given):
-                if now.start:
-                    own += self._recurrents[way](hidden[way, :count])
-                gates[:, way] = own.reshape(count, 4, width).swapaxes(0, 1)
-            np.tanh(gates, out=gates)
-            sigmoids = gates[:3]
+        owners, counts = longest_first[ranks], np.bincount(steps).tolist()
+        states = np.empty((2 * size, width // 2), np.float32)
+        order = np.empty((size, 2), np.int64)
+        for way, within in enumerate((steps, lengths[owners] - 1 - steps)):
+            places = sentences.starts[owners] + within
+            self._ways[way].read(rows, places, counts, states[way * size :])
+            order[places, way] = way * size + np.arange(size)
+        for block in blocks(size):
+            yield block, states.take(order[block], axis=0).reshape(-1, width)
+
+
+class _OneWay:
+    def __init__(self, weights: Mapping[str, NDArray[Any]], name: str) -> None:
+        def gates(part: str) -> Floats:
+            enter, forget, cell, leave = np.split(weights[f"{name}.{part}_l0"], 4)
+            joined = np.concatenate([enter, forget, leave, cell], dtype=np.float32)
+            # A sigmoid is a tanh of half the value, so with halved gates one call serves all four.
+            joined[: -len(cell)] *= 0.5
+            return joined
+
+        self._input = Linear(gates("weight_ih"), gates("bias_ih") + gates("bias_hh"))
+        self._recurrent = Linear(gates("weight_hh"))
+
+    def read(self, rows: Floats, places: Ints, counts: list[int], states: Floats) -> None:
+        """Fill *states* for the rows at *places*, of which each step takes its count."""
+        width, first = states.shape[1], 0
+        hidden, cell = np.zeros((2, counts[0], width), np.float32)
+        waiting = hidden[:0]
+        for step, count in enumerate(counts):
+            if not len(waiting):
+                ahead = sum(counts[step : step + max(1, _BLOCK_ROWS // count)])
+                waiting = self._input(rows.take(places[first : first + ahead], axis=0))
+            given, waiting = waiting[:count], waiting[count:]
+            if step:
+                given += self._recurrent(hidden[:count])
+            gates = given.reshape(count, 4, width).swapaxes(0, 1).copy()
+            sigmoids = np.tanh(gates, out=gates)[:3]
             sigmoids *= 0.5
             sigmoids += 0.5
-            enter, forget, leave, new = gates
-            cell = np.multiply(forget, cell[:, :count], out=forget)
+            enter, forget, leave, new = gates[0], gates[1], gates[2], gates[3]
+            cell = cell[:count]
+            cell *= forget
             cell += np.multiply(enter, new, out=new)
-            hidden = np.multiply(leave, np.tanh(cell, out=new), out=states[:, now])
-        order = np.empty((len(rows), 2), np.int64)
-        order[places, [[0], [1]]] = np.arange(2 * len(rows)).reshape(2, -1)
-        for block in blocks(len(rows)):
-            yield block, states.reshape(-1, width).take(order[block], axis=0).reshape(-1, 2 * width)
-
-    def _given(
-        self, rows: Floats, places: Ints, counts: list[int]
-    ) -> Iterator[tuple[slice, list[Floats]]]:
-        """Yield each step's part of *places*, and what its rows give to each direction's gates."""
-        first = block_start = block_end = 0
-        for step, count in enumerate(counts):
-            if first == block_end:
-                block_start = first
-                block_end += sum(counts[step : step + max(1, _BLOCK_ROWS // count)])
-                block = [
-                    layer(rows.take(own[block_start:block_end], axis=0))
-                    for layer, own in zip(self._inputs, places, strict=True)
-                ]
-            within = slice(first - block_start, first - block_start + count)
-            yield slice(first, first + count), [own[within] for own in block]
+            hidden = np.multiply(leave, np.tanh(cell, out=new), out=states[first : first + count])
             first += count
