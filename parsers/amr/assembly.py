@@ -1,7 +1,6 @@
 """Assembles predicted nodes and edges into a well-formed graph."""
 
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,15 +21,9 @@ class Node(NamedTuple):
     label: str
 
 
-class Arc(NamedTuple):
-    """A predicted edge, with its likeliest role, the chance of that, and the chance of each."""
-
-    head: int
-    dependent: int
-    in_tree: bool
-    role: int
-    chance: float
-    chances: NDArray[np.float32]
+Arc = tuple[tuple[int, int, bool], int, float, NDArray[np.float32]]
+"""A head, a dependent and whether the tree has that edge; its likeliest role, the chance of that,
+and the chance of each role."""
 
 
 def assemble(
@@ -97,11 +90,11 @@ def _choose_roles(nodes: Sequence[Node], arcs: Sequence[Arc], roles: Sequence[st
         edges.append((source, role, target))
         return True
 
-    for arc in sorted(arcs, key=attrgetter("in_tree", "chance"), reverse=True):
-        head, dependent, in_tree, likeliest, _, chances = arc
+    surest_first = sorted(arcs, key=lambda arc: (arc[0][2], arc[2]), reverse=True)
+    for (head, dependent, in_tree), likeliest, _, chances in surest_first:
         # The likeliest role nearly always serves, so the rest are sorted only if it does not.
         if not add(head, roles[likeliest], dependent, in_tree):
-            for number in np.argsort(-chances, kind="stable")[1:].tolist():
+            for number in (-chances).argsort(kind="stable")[1:]:
                 if add(head, roles[number], dependent, in_tree):
                     break
     return edges

@@ -1,7 +1,8 @@
 """Runs the network over clauses and reads graphs off its scores."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain, islice
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, chain, groupby, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from quasiphrase.graphs.graph import Graph
 from quasiphrase.parsers.amr import labels
 from quasiphrase.parsers.amr.arborescence import best_tree
-from quasiphrase.parsers.amr.assembly import Arc, Node, assemble
+from quasiphrase.parsers.amr.assembly import Node, assemble
 from quasiphrase.parsers.amr.features import Batch, Featuriser
 from quasiphrase.parsers.amr.network import IMPOSSIBLE, Network
 from quasiphrase.parsers.amr.nodes import Labeller
@@ -18,7 +19,7 @@ from quasiphrase.parsers.amr.words import Words
 from quasiphrase.parsers.encoders.runtime import Floats
 
 EXTRA_EDGE_SCORE = 0.0
-BATCH_TOKENS = 5000
+BATCH_TOKENS = 2500
 
 
 class Decoder:
@@ -32,7 +33,7 @@ class Decoder:
     def graphs(self, clauses: Sequence[Words]) -> list[Graph | None]:
         """Return each clause's graph, or None where no word gave a concept."""
         found: dict[int, Graph | None] = {}
-        for batch in batches_by_length([len(clause.tokens) for clause in clauses], BATCH_TOKENS):
+        for batch in _even_batches([len(clause.tokens) for clause in clauses]):
             graphs = self._decode([clauses[index] for index in batch])
             found.update(zip(batch, graphs, strict=True))
         return [found[index] for index in range(len(clauses))]
@@ -50,8 +51,9 @@ class Decoder:
         ends = np.fromiter(chain.from_iterable(wanted), np.int64).reshape(-1, 3).T[:2]
         ends += nodes.runs.starts.repeat([len(pairs) for _, pairs in shapes])
         chances = self._network.roles(batch, scores, *ends)
-        likeliest = chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist()
-        arcs = map(Arc, *zip(*wanted, strict=True), *likeliest, chances) if wanted else iter(())
+        likeliest = chances.argmax(axis=1)
+        sureness = chances[np.arange(len(chances)), likeliest]
+        arcs = zip(wanted, likeliest.tolist(), sureness.tolist(), chances, strict=True)
         return [
             assemble(clause, own, root, list(islice(arcs, len(pairs))), self._roles)
             if root >= 0
@@ -81,11 +83,10 @@ def _shape(
     ]
 
 
-def batches_by_length(lengths: Sequence[float], budget: int) -> list[list[int]]:
-    """Group indexes so that each group, padded to its longest, holds about *budget* tokens."""
-    batches: list[list[int]] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if not batches or (len(batches[-1]) + 1) * lengths[index] > budget:
-            batches.append([])
-        batches[-1].append(index)
-    return batches
+def _even_batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Group indexes by length, into as few equal shares of the tokens as `BATCH_TOKENS` allows."""
+    total, order = sum(lengths), sorted(range(len(lengths)), key=lengths.__getitem__)
+    count = math.ceil(total / BATCH_TOKENS)
+    ends = dict(zip(order, accumulate(lengths[index] for index in order), strict=True))
+    for _, batch in groupby(order, lambda index: (ends[index] - 1) * count // total):
+        yield list(batch)

@@ -30,24 +30,24 @@ def merge_mentions(graph: Graph) -> Graph:
         stays, goes = sorted((kept[one], kept[other]), key=lambda n: (concepts[n] in PRONOUNS, n))
         if concepts[goes] in PRONOUNS:
             kept = [stays if node == goes else node for node in kept]
-    nodes = sorted(set(kept))
-    place = [nodes.index(node) for node in kept]
-    edges = (
+    places = {node: place for place, node in enumerate(sorted(set(kept)))}
+    place = [places[node] for node in kept]
+    edges = [
         (place[source], "mod" if role == SAME else role, place[target])
         for source, role, target in graph.edges
         if place[source] != place[target]
-    )
+    ]
     return Graph(
-        tuple(concepts[node] for node in nodes),
+        tuple(map(concepts.__getitem__, places)),
         tuple(dict.fromkeys(edges)),
         tuple(dict.fromkeys((place[at], role, value) for at, role, value in graph.attributes)),
         place[graph.root],
-        tuple(graph.spans[node] for node in nodes),
+        tuple(map(graph.spans.__getitem__, places)),
     )
 
 
 def _same(graph: Graph) -> Iterable[tuple[int, int]]:
     yield from ((source, target) for source, role, target in graph.edges if role == SAME)
     for node, concept in enumerate(graph.concepts):
-        if concept in ONE_A_SENTENCE:
-            yield graph.concepts.index(concept), node
+        if concept in ONE_A_SENTENCE and (first := graph.concepts.index(concept)) != node:
+            yield first, node

@@ -112,12 +112,11 @@ class Linear:
         middles = node("Expand", middle, node("Shape", steps))
         whole = node("QuantizeLinear", "rows", steps, middles, axis=0)
         weights, weight_steps = writer.rounded(weight, scales)
-        factors = whole, weights, constant(np.float32(1)), weight_steps, middle
-        products = node("MatMulIntegerToFloat", *factors, domain=RUNTIME_DOMAIN)
-        found = node("Mul", products, node("Unsqueeze", steps, last_axis))
-        if bias is not None:
-            found = node("Add", found, constant(bias))
+        # Scaled here and shifted by NumPy, the products stay in one buffer, and so in the cache.
+        factors = whole, weights, node("Unsqueeze", steps, last_axis), weight_steps, middle
+        found = node("MatMulIntegerToFloat", *factors, domain=RUNTIME_DOMAIN)
         self._width, self._outputs = len(weight), [found]
+        self._bias = None if bias is None else bias.copy()
         inputs = [tensor("rows", ["count", weight.shape[1]])]
         # The session's wrapper checks its arguments in Python, which takes as long as a few rows.
         self._run = open_session(writer.serialised(inputs, tensor(found)))._sess.run
@@ -128,4 +127,7 @@ class Linear:
             return np.zeros((*rows.shape[:-1], self._width), np.float32)
         if rows.ndim != 2:
             return self(rows.reshape(-1, rows.shape[-1])).reshape(*rows.shape[:-1], self._width)
-        return self._run(self._outputs, {"rows": rows}, None)[0]
+        [found] = self._run(self._outputs, {"rows": rows}, None)
+        if self._bias is not None:
+            found += self._bias
+        return found

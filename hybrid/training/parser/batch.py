@@ -1,4 +1,4 @@
-"""Training sentences as tensors, padded to one length."""
+"""Groups training sentences, and pads each group to one length."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -32,3 +32,13 @@ def padded(arrays: Sequence[NDArray[Any]], dtype: type = np.int64) -> Tensor:
     for target, own in zip(stacked, arrays, strict=True):
         target[tuple(map(slice, own.shape))] = own
     return torch.from_numpy(stacked)
+
+
+def batches_by_length(lengths: Sequence[float], budget: int) -> list[list[int]]:
+    """Group indexes so that each group, padded to its longest, holds about *budget* tokens."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if not batches or (len(batches[-1]) + 1) * lengths[index] > budget:
+            batches.append([])
+        batches[-1].append(index)
+    return batches

@@ -11,10 +11,10 @@ from safetensors.torch import load_file, save
 
 from quasiphrase.data.atomic import write_bytes
 from quasiphrase.data.progress import progress
+from quasiphrase.hybrid.training.parser.batch import batches_by_length
 from quasiphrase.hybrid.training.parser.loss import losses
 from quasiphrase.hybrid.training.parser.network import Network
 from quasiphrase.hybrid.training.parser.targets import Target
-from quasiphrase.parsers.amr.decoder import batches_by_length
 from quasiphrase.parsers.amr.features import source_tag
 from quasiphrase.parsers.amr.vocabulary import Vocabulary
 
