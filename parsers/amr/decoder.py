@@ -11,7 +11,7 @@ from quasiphrase.graphs.graph import Graph
 from quasiphrase.parsers.amr import labels
 from quasiphrase.parsers.amr.arborescence import best_tree
 from quasiphrase.parsers.amr.assembly import Node, assemble
-from quasiphrase.parsers.amr.features import Batch, Featuriser
+from quasiphrase.parsers.amr.features import Featuriser
 from quasiphrase.parsers.amr.network import IMPOSSIBLE, Network
 from quasiphrase.parsers.amr.nodes import Labeller
 from quasiphrase.parsers.amr.vocabulary import Vocabulary
@@ -39,7 +39,7 @@ class Decoder:
         return [found[index] for index in range(len(clauses))]
 
     def _decode(self, clauses: Sequence[Words]) -> list[Graph | None]:
-        batch = Batch([self._featuriser.features(clause) for clause in clauses])
+        batch = self._featuriser.batch(clauses)
         words = self._network.words(batch)
         nodes = self._labeller.nodes(clauses, batch, words)
         if not len(nodes.words):

@@ -35,7 +35,7 @@ class Glossary:
     ) -> None:
         self._lexicon, self._translations, self._english = lexicon, translations, english
         self._stored_vectors = english_vectors
-        self._listed, self._in_english = cache(function_words), cache(self._english_gloss)
+        self._listed = cache(function_words)
         self._options: dict[tuple[str, str, str, str], _Options] = {}
 
     @cached_property
@@ -53,9 +53,7 @@ class Glossary:
     def glosses(
         self, tokens: Sequence[Token], vectors: NDArray[np.int8], language: str
     ) -> list[str]:
-        """Return an English lemma for each token, or its own if none is known."""
-        if language == "en":
-            return [self._in_english(token.text, token.lemma, token.pos) for token in tokens]
+        """Return an English lemma for each token of another language, or failing that its own."""
         listed, units = self._listed(language), unit_rows(vectors)
         forms = [token.text.lower() for token in tokens]
         glosses = []
@@ -77,7 +75,8 @@ class Glossary:
         rows = np.array([self._rows.get(word, -1) for word in words])
         return (self._vectors[rows] @ unit_rows(vectors).T) * (rows >= 0)[:, None]
 
-    def _english_gloss(self, text: str, lemma: str, pos: str) -> str:
+    def english_gloss(self, text: str, lemma: str, pos: str) -> str:
+        """Return the modern dictionary form of an English word, or else the tagger's *lemma*."""
         listed = self._listed("en")
         if gloss := listed.get(text.lower()) or listed.get(lemma):
             return gloss

@@ -63,12 +63,13 @@ class Network:
         layers, rows = self._layers, self._embedded(batch)
         layers.add_context("words.first", rows, batch.runs)
         kin = relu(layers.blockwise("words.to_kin", rows))
-        as_head, as_child = kin[:, :SMALL].copy(), kin[:, SMALL:]
-        for own, run in zip(batch.sentences, batch.runs, strict=True):
-            as_child[run] = (own.kinship == 1) * np.float32(CHILDREN_SHARE) @ as_child[run]
+        [children] = (batch.heads != np.arange(len(rows))).nonzero()
+        sums = np.zeros((len(rows), SMALL), np.float32)
+        cells = batch.heads[children, None] * SMALL + np.arange(SMALL)
+        np.add.at(sums.ravel(), cells.ravel(), kin[children, SMALL:].ravel())
         for block in blocks(len(rows)):
-            kin[block, :SMALL] = as_head.take(batch.heads[block], axis=0)
-            rows[block] += layers.linear("words.from_kin", kin[block])
+            parts = [kin[batch.heads[block], :SMALL], CHILDREN_SHARE * sums[block]]
+            rows[block] += layers.linear("words.from_kin", np.concatenate(parts, axis=1))
         layers.add_context("words.second", rows, batch.runs)
         return rows
 
@@ -147,7 +148,7 @@ class Network:
 
     def _embedded(self, batch: Batch) -> Floats:
         layers = self._layers
-        states = (own.states.astype(np.float32, copy=False) for own in batch.sentences)
+        states = (own.astype(np.float32, copy=False) for own in batch.states)
         reduced = np.concatenate([layers.linear("words.states", own) for own in states])
         rows = np.empty((len(reduced), reduced.shape[1] + 2 * SMALL), np.float32)
         for block in blocks(len(rows)):

@@ -52,7 +52,7 @@ class Labeller:
             active, answers = active[speaking], answers[speaking]
             for_labels, for_edges = self._vectors(batch, active, answers, slot)
             speakers.append(active)
-            names += self._labels(batch, active.tolist(), answers.tolist())
+            names += self._labels(batch, active, answers)
             vectors.append(for_edges)
             if not len(active):
                 break
@@ -72,11 +72,11 @@ class Labeller:
             found[1, block] = first_candidate + scores[:, first_candidate:].argmax(axis=1)
         return found
 
-    def _labels(self, batch: Batch, words: Sequence[int], answers: Sequence[int]) -> list[str]:
-        literals, count = self._literals, len(self._literals)
+    def _labels(self, batch: Batch, words: Ints, answers: Ints) -> list[str]:
+        literals, offered, count = self._literals, batch.labels, len(self._literals)
         return [
-            literals[answer] if answer < count else batch.labels[word][answer - count]
-            for word, answer in zip(words, answers, strict=True)
+            literals[answer] if answer < count else offered[kind][answer - count]
+            for kind, answer in zip(batch.kinds[words].tolist(), answers.tolist(), strict=True)
         ]
 
     def _vectors(self, batch: Batch, words: Ints, answers: Ints, slot: int) -> list[Floats]:
@@ -98,15 +98,15 @@ class Labeller:
                 for index, token in enumerate(clause.tokens)
                 if not own[index]
                 and token.pos in MUST_BE_KEPT
-                and batch.labels[run.start + index]
+                and batch.labels[batch.kinds[run.start + index]]
                 and not self._vocabulary.is_light(glosses[index], token.pos)
             ]
             if not silent:
                 continue
-            speaking = [index for index, answer in enumerate(own) if answer]
-            names = self._labels(batch, [run.start + i for i in speaking], [*filter(None, own)])
+            [speaking] = answers[run].nonzero()
+            names = self._labels(batch, run.start + speaking, answers[run][speaking])
             covered = set("-".join(map(labels.stem, names)).split("-"))
-            for index in speaking:
+            for index in speaking.tolist():
                 covered.update(glosses[index : clause.number_ends.get(index, index + 1)])
             for index in silent:
                 if covered.isdisjoint((glosses[index], clause.tokens[index].text.lower())):

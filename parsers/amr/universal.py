@@ -10,6 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Token
+from quasiphrase.parsers.amr.runs import Ints
+
+Bits = NDArray[np.uint64]
 
 RENAMED = MappingProxyType(
     {
@@ -52,7 +55,6 @@ RENAMED = MappingProxyType(
 TIGER_KERNEL = MappingProxyType({"DET": "det", "ADJ": "amod", "NUM": "nummod"})
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 FARTHEST_KIN = 3
-_WORD = 2**64 - 1
 
 
 def universal_tree(tokens: Sequence[Token]) -> tuple[list[int], list[str]]:
@@ -105,21 +107,30 @@ def _flatten_coordination(heads: list[int], relations: list[str]) -> None:
             heads[index] = heads[head]
 
 
-def steps_up(heads: Sequence[int]) -> NDArray[np.int64]:
+def steps_up(heads: Sequence[int]) -> Ints:
     """Return, for tokens i and j, the steps from i up to their nearest common ancestor.
 
     Roots count as children of one shared ancestor.
     """
-    # A bit for the token and each of its ancestors. The steps are those bits of i that j lacks.
-    lines = [0] * len(heads)
-    for index, above in enumerate(heads):
-        line = 1 << index
-        while above >= 0 and not line >> above & 1:
-            line |= lines[above] or 1 << above
-            above = heads[above] if above > index else -1
-        lines[index] = line
-    steps = np.zeros((len(heads), len(heads)), np.int64)
-    for shift in range(0, len(heads), 64):
-        bits = np.array([line >> shift & _WORD for line in lines], np.uint64)
-        steps += np.bitwise_count(bits[:, None] & ~bits)
-    return steps
+    given, places = np.array(heads), np.arange(len(heads))
+    lines = lineages(np.where(given < 0, places, given), places)
+    return steps_between(lines[:, None], lines)
+
+
+def lineages(heads: Ints, places: Ints) -> Bits:
+    """Return a row of bits for each token, set at its own place and at those of its ancestors.
+
+    The tokens may be of many sentences. A root is its own head, and *places* count in a sentence.
+    """
+    last = int(places.max())
+    lines = np.zeros((len(heads), last // 64 + 1), np.uint64)
+    lines[np.arange(len(heads)), places // 64] = np.uint64(1) << (places % 64).astype(np.uint64)
+    for _ in range(last.bit_length()):  # Each round doubles the steps that it has climbed.
+        lines |= lines.take(heads, axis=0)
+        heads = heads[heads]
+    return lines
+
+
+def steps_between(one: Bits, other: Bits) -> Ints:
+    """Return the steps up from tokens to where they meet others, given the `lineages` of both."""
+    return np.bitwise_count(one & ~other).sum(axis=-1, dtype=np.int64)

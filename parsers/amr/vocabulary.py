@@ -21,7 +21,7 @@ TOTAL = ""
 SILENT = " "
 """The key under which it counts the times that the word gave no node."""
 LIGHT_SHARE = 0.15
-Traits = tuple[int, int, int, int]
+_Traits = tuple[int, int, int, int]
 """The numbers that describe a candidate label to the network."""
 _REMEMBERED = Origin.REMEMBERED
 
@@ -49,7 +49,7 @@ class Vocabulary:
 
     def candidates(
         self, gloss: str, pos: str, proposals: Mapping[str, Origin]
-    ) -> dict[str, Traits]:
+    ) -> dict[str, _Traits]:
         """Return a word's likeliest labels, in order."""
         general, specific = self.memory.get(gloss, {}), self.memory.get(f"{gloss}/{pos}", {})
         seen, seen_so = general.get(TOTAL, 0), specific.get(TOTAL, 0)

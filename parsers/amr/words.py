@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache, cached_property
-from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,6 +68,10 @@ class Word:
     gloss: str
     pos: str
     proposals: Mapping[str, Origin]
+    is_number: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.is_number = Origin.NUMBER in self.proposals.values()
 
 
 @dataclass(frozen=True)
@@ -101,7 +104,7 @@ class WordReader:
             self._lexicon, lists.translations, lists.english, lists.english_vectors
         )
         self._tags = dict(PROPBANK_TAGS)
-        self._usual, self._extended = cache(self._usual_word), cache(_extended_word)
+        self._english, self._extended = cache(self._english_word), cache(_extended_word)
         self._proposed: dict[tuple[str, str, str], Word] = {}
 
     def read(self, sentence: ParserInput) -> Words:
@@ -111,10 +114,13 @@ class WordReader:
             tokens = tuple(
                 t._replace(text=t.text.lower()) if t.pos == "NOUN" else t for t in tokens
             )
-        glosses = self.glossary.glosses(tokens, sentence.word_vectors, language)
-        numbers = number_values(tokens, language)
         texts, tags = [token.text for token in tokens], [token.pos for token in tokens]
-        kinds = list(map(self._usual, glosses, texts, tags, repeat(language == "en")))
+        if language == "en":
+            kinds = list(map(self._english, texts, [token.lemma for token in tokens], tags))
+        else:
+            glosses = self.glossary.glosses(tokens, sentence.word_vectors, language)
+            kinds = list(map(self._usual, glosses, glosses, texts, tags))
+        glosses, numbers = [kind.gloss for kind in kinds], number_values(tokens, language)
         for index, label, origin in self._propose_here(texts, tags, glosses):
             kinds[index] = self._extended(kinds[index], label, origin)
         for index, (value, _) in numbers.items():
@@ -124,9 +130,12 @@ class WordReader:
         states, vectors = sentence.states, sentence.word_vectors
         return Words(language, tokens, glosses, heads, relations, kinds, ends, states, vectors)
 
-    def _usual_word(self, gloss: str, text: str, pos: str, is_english: bool) -> Word:
+    def _english_word(self, text: str, lemma: str, pos: str) -> Word:
+        return self._usual(self.glossary.english_gloss(text, lemma, pos), text.lower(), text, pos)
+
+    def _usual(self, gloss: str, form: str, text: str, pos: str) -> Word:
         """Propose all that does not depend on the word's neighbours."""
-        key = (gloss, text.lower() if is_english else gloss, pos)
+        key = (gloss, form, pos)
         if (word := self._proposed.get(key)) is None:
             word = self._proposed[key] = Word(gloss, pos, self._propose(*key))
         if text[0].isalnum() and (not text.islower() or pos in ("PROPN", "X")):

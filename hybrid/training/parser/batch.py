@@ -1,14 +1,45 @@
 """Groups training sentences, and pads each group to one length."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from quasiphrase.parsers.amr.features import Features
+from quasiphrase.parsers.amr.features import Featuriser
+from quasiphrase.parsers.amr.words import Words
+
+
+@dataclass(frozen=True)
+class Features:
+    """What the parser would read of one sentence, a row a token, in small types."""
+
+    states: NDArray[np.floating]
+    words: NDArray[np.int32]
+    tags: NDArray[np.int16]
+    relations: NDArray[np.int16]
+    heads: NDArray[np.int16]
+    kinship: NDArray[np.int8]
+    labels: list[tuple[str, ...]]
+    candidates: NDArray[np.int16]
+
+    @classmethod
+    def of(cls, words: Words, featuriser: Featuriser, silver: bool) -> Self:
+        """Return a sentence's arrays."""
+        own, places = featuriser.batch([words], silver), np.arange(len(words.tokens))
+        return cls(
+            words.states,
+            own.words.astype(np.int32),
+            own.tags.astype(np.int16),
+            own.relations.astype(np.int16),
+            own.heads.astype(np.int16),
+            own.kinship(places[:, None], places).astype(np.int8),
+            [own.labels[kind] for kind in own.kinds],
+            own.candidates[own.kinds].astype(np.int16),
+        )
 
 
 class Batch:

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.hybrid.training.parser.aligner import Nodes
+from quasiphrase.hybrid.training.parser.batch import Features
 from quasiphrase.parsers.amr import labels
 from quasiphrase.parsers.amr.arborescence import best_tree
-from quasiphrase.parsers.amr.features import Features, Featuriser, label_class, word_tags
+from quasiphrase.parsers.amr.features import Featuriser, label_class
 from quasiphrase.parsers.amr.mentions import SAME
+from quasiphrase.parsers.amr.tags import traits_of, word_tags
 from quasiphrase.parsers.amr.universal import steps_up
 from quasiphrase.parsers.amr.vocabulary import MOST_NODES_A_WORD, SILENT, TOTAL, Vocabulary
 from quasiphrase.parsers.amr.words import Origin, Words
@@ -87,11 +89,10 @@ def build_vocabulary(sentences: Sequence[Aligned]) -> Vocabulary:
     ]
     concepts = {label for label, count in frequencies.items() if count >= FEWEST_FOR_CONCEPT}
     concepts = {label for label in concepts if not labels.is_string(label)}
+    traits = (own for item in sentences for own in traits_of(item.words, item.silver))
     return Vocabulary(
         words=_frequent(gloss for item in sentences for gloss in item.words.glosses),
-        tags=_frequent(
-            tag for item in sentences for tags in word_tags(item.words, item.silver) for tag in tags
-        ),
+        tags=_frequent(tag for own in traits for tag in word_tags(own)),
         relations=_frequent(relation for item in sentences for relation in item.words.relations),
         concepts=["", *sorted({*concepts, *literals, *map(label_class, frequencies)})],
         roles=["mod", *(r for r in roles if r != "mod"), *(labels.INVERSE + r for r in roles)],
@@ -136,15 +137,15 @@ def _remember(sentences: Sequence[Aligned]) -> tuple[dict[str, Counter[str]], Co
 def _target(item: Aligned, vocabulary: Vocabulary, featuriser: Featuriser) -> Target | None:
     if max(Counter(item.tokens).values()) > MOST_NODES_A_WORD:
         return None
-    features = featuriser.features(item.words, item.silver)
+    features = Features.of(item.words, featuriser, item.silver)
     order = sorted(range(len(item.tokens)), key=lambda node: _emission_order(item, node))
     place = {node: index for index, node in enumerate(order)}
-    rows, used, candidates = [], Counter[int](), features.candidates
+    rows, used = [], Counter[int]()
     for node in order:
         token, label = item.tokens[node], item.nodes.labels[node]
         offered = features.labels[token]
         if label in offered:
-            origin = candidates[token, offered.index(label), 0]
+            origin = features.candidates[token, offered.index(label), 0]
             answer = len(vocabulary.literals) + offered.index(label)
         else:
             answer = vocabulary.numbers["literals"].get(label, ANY_CANDIDATE)

@@ -15,7 +15,7 @@ from quasiphrase.hybrid.training.parser.batch import batches_by_length
 from quasiphrase.hybrid.training.parser.loss import losses
 from quasiphrase.hybrid.training.parser.network import Network
 from quasiphrase.hybrid.training.parser.targets import Target
-from quasiphrase.parsers.amr.features import source_tag
+from quasiphrase.parsers.amr.tags import source_tag
 from quasiphrase.parsers.amr.vocabulary import Vocabulary
 
 BATCH_TOKENS = 640
