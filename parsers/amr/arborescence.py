@@ -16,7 +16,8 @@ def best_tree(scores: NDArray[np.floating], root: int) -> list[int]:
     outermost, cycles = list(range(size)), list[list[int]]()
     rooted = {root}
     for start in range(size):
-        path, group = list[int](), outermost[start]
+        path: list[int] = []
+        group = outermost[start]
         while group not in rooted:
             if group in path:
                 cycle = path[path.index(group) :]
@@ -33,7 +34,7 @@ def best_tree(scores: NDArray[np.floating], root: int) -> list[int]:
             path.append(group)
             group = outermost[parents[group]]
         rooted.update(path)
-    while cycles:
+    while cycles:  # The edge into a cycle replaces that of the member at which it is worth most.
         parent = parents.pop()
         parents[max(cycles.pop(), key=entering[:, parent].item)] = parent
     return parents

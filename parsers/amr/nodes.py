@@ -11,7 +11,7 @@ from quasiphrase.parsers.amr.features import Batch, Featuriser
 from quasiphrase.parsers.amr.network import IMPOSSIBLE, Network, Offers
 from quasiphrase.parsers.amr.runs import Ints, Runs, blocks
 from quasiphrase.parsers.amr.vocabulary import MOST_NODES_A_WORD, Vocabulary
-from quasiphrase.parsers.amr.words import Origin, Words
+from quasiphrase.parsers.amr.words import Origin, Word, Words
 from quasiphrase.parsers.encoders.runtime import Floats
 
 MUST_BE_KEPT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
@@ -118,25 +118,19 @@ def _in_order(
     clauses: Sequence[Words], batch: Batch, words: Ints, names: Sequence[str], vectors: Floats
 ) -> Nodes:
     """Sort nodes, given slot by slot, into their clauses."""
+    owners, tokens = batch.runs.owners[words], batch.runs.places[words]
+    is_kept = np.ones(len(words), bool)
+    for row in [row for row, name in enumerate(names) if name == labels.NEGATION]:
+        others = [names[other] for other in (words == words[row]).nonzero()[0]]
+        is_kept[row] = not _denies_twice(clauses[owners[row]].kinds[tokens[row]], others)
     order = np.argsort(words, kind="stable")
-    runs = Runs(np.bincount(batch.runs.owners[words], minlength=len(clauses)))
-    tokens, rows = batch.runs.places[words[order]].tolist(), order.tolist()
-    nodes = list(map(Node, tokens, map(names.__getitem__, rows)))
-    by_clause, kept = [], []
-    for clause, run in zip(clauses, runs, strict=True):
-        own = _denied_once(clause, nodes[run])
-        by_clause.append([nodes[run.start + index] for index in own])
-        kept += [rows[run.start + index] for index in own]
-    order = np.array(kept, np.int64)
-    return Nodes(by_clause, Runs([*map(len, by_clause)]), words[order], vectors.take(order, axis=0))
+    order = order[is_kept[order]]
+    runs = Runs(np.bincount(owners[order], minlength=len(clauses)))
+    nodes = list(map(Node, tokens[order].tolist(), map(names.__getitem__, order.tolist())))
+    return Nodes([nodes[run] for run in runs], runs, words[order], vectors.take(order, axis=0))
 
 
-def _denied_once(clause: Words, nodes: Sequence[Node]) -> list[int]:
-    """Keep all but the negation of a word such as "uncertain" whose concept is its own spelling."""
-    return [
-        index
-        for index, (token, label) in enumerate(nodes)
-        if label != labels.NEGATION
-        or clause.kinds[token].proposals.get(label) != Origin.NEGATED
-        or (token, clause.glosses[token]) not in [(at, labels.stem(own)) for at, own in nodes]
-    ]
+def _denies_twice(word: Word, names: Sequence[str]) -> bool:
+    """Whether a negated word such as "uncertain" also kept its own spelling as its concept."""
+    is_negated = word.proposals.get(labels.NEGATION) == Origin.NEGATED
+    return is_negated and word.gloss in map(labels.stem, names)

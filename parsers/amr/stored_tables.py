@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-# A quote within a string is escaped, so this is never met inside one.
-_BETWEEN_ROWS = re.compile(r'\}, ("[^"\\]*(?:\\.[^"\\]*)*"): \{(?=["}])')
+# Quotes within strings are escaped, so this could err only at a label that begins with ": {".
+_BETWEEN_ROWS = re.compile(r'\}, ("[^"\\]*(?:\\.[^"\\]*)*"): \{')
 _decode = json.JSONDecoder().raw_decode
 
 

@@ -63,6 +63,7 @@ class Vocabulary:
             origin = origins[label]
             return origin not in _SUREST, -general.get(label, 0), origin, -frequencies.get(label, 0)
 
+        ranked = sorted(origins, key=doubt)[:MOST_CANDIDATES] if len(origins) > 1 else origins
         prior = _ORIGINS + bisect(SEEN_STEPS, seen)
         prior_so = _ORIGINS + PRIORS + bisect(SEEN_STEPS, seen_so)
         stride = len(SEEN_STEPS) + 1
@@ -73,7 +74,7 @@ class Vocabulary:
                 prior_so + stride * bisect(SHARE_STEPS, specific.get(label, 0) / (seen_so or 1)),
                 _ORIGINS + 2 * PRIORS + bisect(FREQUENCY_STEPS, frequencies.get(label, 0)),
             )
-            for label in sorted(origins, key=doubt)[:MOST_CANDIDATES]
+            for label in ranked
         }
 
     def is_light(self, gloss: str, pos: str) -> bool:

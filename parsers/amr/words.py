@@ -104,6 +104,7 @@ class WordReader:
             self._lexicon, lists.translations, lists.english, lists.english_vectors
         )
         self._tags = dict(PROPBANK_TAGS)
+        self._particles = {verb: {p for p, _ in own} for verb, own in lists.phrases.items()}
         self._english, self._extended = cache(self._english_word), cache(_extended_word)
         self._proposed: dict[tuple[str, str, str], Word] = {}
 
@@ -146,12 +147,12 @@ class WordReader:
         self, texts: Sequence[str], tags: Sequence[str], glosses: Sequence[str]
     ) -> Iterator[tuple[int, str, Origin]]:
         """Propose phrasal verbs, the small words within names, and compounds."""
-        for index, phrases in enumerate(map(self._lists.phrases.get, glosses)):
-            if phrases:
-                following = glosses[index + 1 : index + 1 + PARTICLE_REACH]
-                for particle, frame in phrases:
-                    if particle in following:
-                        yield index, frame, Origin.PHRASE
+        for index, particles in enumerate(map(self._particles.get, glosses)):
+            if not particles:
+                continue
+            if met := particles.intersection(glosses[index + 1 : index + 1 + PARTICLE_REACH]):
+                phrases = self._lists.phrases[glosses[index]]
+                yield from ((index, frame, Origin.PHRASE) for own, frame in phrases if own in met)
         for index in range(1, len(tags) - 1) if "PROPN" in tags else ():
             if tags[index - 1] == "PROPN" == tags[index + 1] and texts[index][0].isalnum():
                 yield index, labels.string_label(texts[index]), Origin.NAME

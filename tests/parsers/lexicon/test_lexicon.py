@@ -123,6 +123,16 @@ def test_any_string_can_be_looked_up(lexicon, word, pos, language):
     assert all(0 < found.weights[sense] <= 1 for sense in found.senses)
 
 
+@given(
+    st.sampled_from([*NOUNS, "walk", "Saw", "better", "hath", "publick", "mice", "zorg"]),
+    st.sampled_from(["", "s", "ed", "eth", "er", "e"]),
+    st.sampled_from(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "X", "DET"]),
+)
+def test_a_headword_is_the_lemma_of_the_entry(lexicon, stem, ending, pos):
+    found, headword = lexicon.entry(stem + ending, pos, "en"), lexicon.headword(stem + ending, pos)
+    assert (headword and headword[0]) == (found.lemma if found.senses else None)
+
+
 @given(st.lists(st.lists(st.integers(0, 2**31 - 1), max_size=4), max_size=6))
 def test_rows_survive_packing(rows):
     unpacked = Ragged.unpack(Ragged.of(rows).pack("rows"), "rows")
