@@ -33,9 +33,9 @@ def assemble(
     nodes, named = _complete_names(words, list(nodes), _choose_roles(nodes, arcs, roles))
     named.sort(key=lambda edge: (edge[0], nodes[edge[2]].token, edge[2]))
     uses = {(node, "op"): 1 for node in _continuing(nodes, named)}
-    concepts = [i for i, node in enumerate(nodes) if not labels.is_constant(node.label)]
+    concepts = [i for i, (_, label) in enumerate(nodes) if not labels.is_constant(label)]
     places = {node: place for place, node in enumerate(concepts)}
-    spans = [_span(words, *node) for node in nodes]
+    spans = [_span(words, token, label) for token, label in nodes]
     edges, attributes = [], []
     for source, role, target in named:
         if role in labels.NUMBERED_ROLES:
@@ -105,9 +105,10 @@ def _complete_names(
 ) -> tuple[list[Node], list[Edge]]:
     """Put each stray word of a name under a ``name`` node, and spell out each empty name."""
     names = {source: target for source, role, target in edges if role == "name"}
+    strings = {index for index, (_, label) in enumerate(nodes) if labels.is_string(label)}
     completed = []
     for source, role, target in edges:
-        if labels.is_string(nodes[target].label) and role != "value":
+        if target in strings and role != "value":
             role = "op"
             if nodes[source].label != "name":
                 if source not in names or nodes[names[source]].label != "name":
@@ -125,9 +126,9 @@ def _complete_names(
 
 
 def _span(words: Words, first: int, label: str) -> Span:
+    if first not in words.number_ends and ("-" not in label or "-" not in labels.stem(label)):
+        return words.tokens[first][1:3]
     last, stem = first, labels.stem(label)
-    if last not in words.number_ends and "-" not in stem:
-        return words.tokens[last][1:3]
     if labels.is_constant(label) and not labels.is_string(label):
         last = words.number_ends.get(last, last + 1) - 1
     for part in stem.split("-")[1:]:

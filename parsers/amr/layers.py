@@ -61,7 +61,7 @@ class Layers:
 
     def norm(self, name: str, rows: Floats) -> Floats:
         """Normalise *rows* in place."""
-        rows -= rows.mean(axis=1, keepdims=True)
+        rows -= rows.sum(axis=1, keepdims=True) / rows.shape[1]
         variance = np.einsum("ij,ij->i", rows, rows) / rows.shape[1]
         rows /= np.sqrt(variance + _NORM_EPSILON)[:, None]
         rows *= self.weights[f"{name}.weight"]

@@ -11,6 +11,7 @@ from quasiphrase.parsers.encoders.runtime import Floats, Linear
 
 _BLOCK_ROWS = 160
 """Enough rows to be worth a call, and few enough that their gates stay in the processor's cache."""
+_HALF = np.array(0.5, np.float32)  # NumPy would convert a plain number at every step.
 
 
 class TwoWayLstm:
@@ -59,10 +60,10 @@ class _OneWay:
             given, waiting = waiting[:count], waiting[count:]
             if step:
                 given += self._recurrent(hidden[:count])
-            gates = given.reshape(count, 4, width).swapaxes(0, 1).copy()
-            sigmoids = np.tanh(gates, out=gates)[:3]
-            sigmoids *= 0.5
-            sigmoids += 0.5
+            gates = np.tanh(given, out=given).reshape(count, 4, width).swapaxes(0, 1).copy()
+            sigmoids = gates[:3]
+            sigmoids *= _HALF
+            sigmoids += _HALF
             enter, forget, leave, new = gates[0], gates[1], gates[2], gates[3]
             cell = cell[:count]
             cell *= forget

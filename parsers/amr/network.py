@@ -51,6 +51,10 @@ class Network:
     """The three stages, and the label vectors that the last two share. A row is a word or node."""
 
     def __init__(self, weights: Mapping[str, NDArray[Any]], relation_count: int) -> None:
+        weights = dict(weights)
+        for part in ("weight", "bias"):  # These read the same rows, which are then rounded once.
+            both = [weights.pop(f"labels.{name}.{part}") for name in ("literals", "query")]
+            weights[f"labels.answers.{part}"] = np.concatenate(both)
         self._layers, self._relation_count = Layers(weights), relation_count
         own = self._layers.weights
         own["words.tags.weight"][0] = 0  # Padding.
@@ -89,20 +93,22 @@ class Network:
         return states, Offers(rows, vectors, facts[:, 5])
 
     def labels(self, states: Floats, offers: Offers, kinds: Ints) -> Floats:
-        """Return scores for stopping, for each literal, and then for each candidate."""
+        """Return scores for stopping, for each literal, for each candidate, and then padding."""
         layers, hidden = self._layers, relu(states.copy())
         hidden += relu(layers.linear("labels.hidden", hidden))
         offered = offers.rows.take(kinds, axis=0)
         words, places = offered.nonzero()
         rows = offered[words, places]
-        queries = layers.linear("labels.query", hidden).take(words, axis=0)
-        own = np.full(offered.shape, IMPOSSIBLE, np.float32)
-        own[words, places] = np.einsum("ij,ij->i", offers.vectors.take(rows, axis=0), queries)
-        literals = layers.linear("labels.literals", hidden)
+        scores = layers.linear("labels.answers", hidden)
+        first = scores.shape[1] - offers.vectors.shape[1]
+        own = np.einsum("ij,ij->i", offers.vectors.take(rows, axis=0), scores[words, first:])
+        # The candidates' scores take the place of the query that gave them.
+        scores[:, first:] = IMPOSSIBLE
+        scores[words, first + places] = own
         # A literal that is also a candidate is scored once, as the candidate.
         [twice] = offers.literals[rows].nonzero()
-        literals[words[twice], offers.literals[rows[twice]]] += IMPOSSIBLE
-        return np.concatenate([literals, own], axis=1)
+        scores[words[twice], offers.literals[rows[twice]]] += IMPOSSIBLE
+        return scores
 
     def label_vectors(self, concepts: Ints, origins: Ints, slot: int) -> list[Floats]:
         """Embed labels, for the word's next label and for edges."""

@@ -21,16 +21,14 @@ MULTIPLIERS = MappingProxyType(
 )
 DIGITS = re.compile(r"([0-9]{1,18}(?:[.,][0-9]{1,9}){0,5})(?:st|nd|rd|th|s|er|e|ème|º|ª|%)?")
 GROUPED = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,5}")
+_ANY_DIGIT = re.compile("[0-9]")
 
 
-class _Word:
+class _Word(str):
     """A token as text2num wants it."""
 
-    def __init__(self, token: Token) -> None:
-        self._text = token.text
-
-    def text(self) -> str:
-        return self._text
+    __slots__ = ()
+    text = str.__str__
 
     def nt_separated(self, previous: object) -> bool:
         return False
@@ -42,10 +40,13 @@ class _Word:
 def number_values(tokens: Sequence[Token], language: str) -> dict[int, tuple[str, int]]:
     """Map the first token of each number to its value and to the index after its last token."""
     values = {}
+    texts = [token.text for token in tokens]
     if language in LANGUAGES:
-        for found in find_numbers([_Word(token) for token in tokens], language, 0):
+        for found in find_numbers(list(map(_Word, texts)), language, 0):
             values[found.start] = (_written(Decimal(repr(found.value))), found.end)
-    forms = [token.text.lower() for token in tokens] + [""]
+    if not _ANY_DIGIT.search("".join(texts)):
+        return values
+    forms = [*map(str.lower, texts), ""]
     index = 0
     while index < len(tokens):
         end = index + 1

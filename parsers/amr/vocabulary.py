@@ -59,22 +59,24 @@ class Vocabulary:
         }
         origins.update(proposals)
 
-        def doubt(label: str) -> tuple[bool, int, int, int]:
-            origin = origins[label]
-            return origin not in _SUREST, -general.get(label, 0), origin, -frequencies.get(label, 0)
-
-        ranked = sorted(origins, key=doubt)[:MOST_CANDIDATES] if len(origins) > 1 else origins
+        # Counts are negated, so that the commonest sort first. Ties keep their order.
+        given, anywhere = general.get, frequencies.get
+        ranked = [
+            (origin not in _SUREST, -given(label, 0), origin, -anywhere(label, 0), place, label)
+            for place, (label, origin) in enumerate(origins.items())
+        ]
+        ranked.sort()
         prior = _ORIGINS + bisect(SEEN_STEPS, seen)
         prior_so = _ORIGINS + PRIORS + bisect(SEEN_STEPS, seen_so)
         stride = len(SEEN_STEPS) + 1
         return {
             label: (
-                origins[label],
-                prior + stride * bisect(SHARE_STEPS, general.get(label, 0) / (seen or 1)),
+                origin,
+                prior + stride * bisect(SHARE_STEPS, -uses / (seen or 1)),
                 prior_so + stride * bisect(SHARE_STEPS, specific.get(label, 0) / (seen_so or 1)),
-                _ORIGINS + 2 * PRIORS + bisect(FREQUENCY_STEPS, frequencies.get(label, 0)),
+                _ORIGINS + 2 * PRIORS + bisect(FREQUENCY_STEPS, -frequency),
             )
-            for label in ranked
+            for _, uses, origin, frequency, _, label in ranked[:MOST_CANDIDATES]
         }
 
     def is_light(self, gloss: str, pos: str) -> bool:

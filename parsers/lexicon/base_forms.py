@@ -136,5 +136,10 @@ def respelt(word: str, language: str) -> tuple[str, ...]:
     """Return other spellings of *word*, such as ``public`` for ``publick``."""
     # Taggers give a verb with a pronoun attached a lemma of two words: "dar ele".
     first = [word.partition(" ")[0]] if language != "en" and " " in word else []
-    others = (re.sub(old, new, word) for old, new in _OLD_SPELLINGS.get(language, ()))
+    others = [old.sub(new, word) for old, new in _spelling_rules(language) if old.search(word)]
     return *first, *(other for other in others if other != word)
+
+
+@cache
+def _spelling_rules(language: str) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(old), new) for old, new in _OLD_SPELLINGS.get(language, ())]

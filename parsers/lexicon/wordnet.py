@@ -1,7 +1,8 @@
 """WordNet as arrays. A *concept* is a synset; a *sense* is one English word in one concept."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -113,14 +114,19 @@ class WordNet:
             bits[self._word_of_sense[classes == place]] |= 1 << place
         return bits.tobytes()
 
+    @cached_property
+    def _place(self) -> Callable[[str], int | None]:
+        """Finds a word. One look-up asks for the same few several times."""
+        return lru_cache(64)(partial(find, self.words))
+
     def classes_of(self, word: str) -> frozenset[str]:
         """Return the classes in which an English word has senses."""
-        place = find(self.words, word)
+        place = self._place(word)
         return _CLASS_SETS[0 if place is None else self._class_bits[place]]
 
     def senses_of(self, word: str) -> range:
         """Return the senses of an English word, in every word class."""
-        place = find(self.words, word)
+        place = self._place(word)
         return range(0) if place is None else self.senses.places(place)
 
     def word(self, sense: int) -> str:
