@@ -1,6 +1,7 @@
 """A trained parser and its file: safetensors, with the tables as packed JSON."""
 
 import gzip
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -12,8 +13,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from quasiphrase.data.atomic import write_bytes
+from quasiphrase.data.storage.codec import collector_paused
 from quasiphrase.errors import InputError
-from quasiphrase.parsers.amr.stored_tables import read_tables, write_tables
 from quasiphrase.parsers.amr.vocabulary import Vocabulary
 from quasiphrase.parsers.amr.words import WordLists
 from quasiphrase.parsers.models.store import DEFAULT_ENCODER
@@ -47,7 +48,8 @@ class Model:
             raise InputError("not a parser made by `quasiphrase train-parser`", path)
         if header.get("version") not in {str(number) for number in range(1, VERSION + 1)}:
             raise InputError("this parser needs a newer release of quasiphrase", path)
-        tables = read_tables(gzip.decompress(tensors.pop("tables").tobytes()).decode())
+        with collector_paused():
+            tables = json.loads(gzip.decompress(tensors.pop("tables").tobytes()))
         lists = WordLists(**tables["lists"], english_vectors=tensors.pop("english_vectors"))
         vocabulary = Vocabulary(**tables["vocabulary"])
         return cls(tensors, vocabulary, lists, header.get("encoder", DEFAULT_ENCODER))
@@ -57,7 +59,7 @@ class Model:
         lists = _table(self.lists)
         tensors: dict[str, NDArray[Any]] = dict(self.weights)
         tensors["english_vectors"] = lists.pop("english_vectors")
-        tables = write_tables({"lists": lists, "vocabulary": _table(self.vocabulary)})
+        tables = json.dumps({"lists": lists, "vocabulary": _table(self.vocabulary)})
         tensors["tables"] = np.frombuffer(gzip.compress(tables.encode(), mtime=0), dtype=np.uint8)
         write_bytes(
             path,

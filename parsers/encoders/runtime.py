@@ -118,8 +118,7 @@ class Linear:
         self._width, self._outputs = len(weight), [found]
         self._bias = None if bias is None else bias.copy()
         inputs = [tensor("rows", ["count", weight.shape[1]])]
-        # The session's wrapper checks its arguments in Python, which takes as long as a few rows.
-        self._run = open_session(writer.serialised(inputs, tensor(found)))._sess.run
+        self._session = open_session(writer.serialised(inputs, tensor(found)))
 
     def __call__(self, rows: Floats) -> Floats:
         """Return the outputs along the last axis."""
@@ -127,7 +126,7 @@ class Linear:
             return np.zeros((*rows.shape[:-1], self._width), np.float32)
         if rows.ndim != 2:
             return self(rows.reshape(-1, rows.shape[-1])).reshape(*rows.shape[:-1], self._width)
-        [found] = self._run(self._outputs, {"rows": rows}, None)
+        [found] = self._session.run(self._outputs, {"rows": rows})
         if self._bias is not None:
             found += self._bias
         return found

@@ -1,5 +1,3 @@
-import json
-
 import networkx as nx
 import numpy as np
 import pytest
@@ -11,7 +9,6 @@ from quasiphrase.graphs import Graph
 from quasiphrase.parsers.amr.arborescence import best_tree
 from quasiphrase.parsers.amr.mentions import SAME, merge_mentions
 from quasiphrase.parsers.amr.numbers import number_values
-from quasiphrase.parsers.amr.stored_tables import read_tables, write_tables
 from quasiphrase.parsers.amr.universal import steps_up, universal_tree
 
 
@@ -79,24 +76,6 @@ def test_steps_up_are_those_of_a_plain_climb(size, seed):
         lines[token] = lines[heads[token]] | {token}
     expected = [[len(lines[i] - lines[j]) for j in range(size)] for i in range(size)]
     assert steps_up(heads).tolist() == expected
-
-
-TEXTS = st.text('ab{}[]", :\\é', max_size=5) | st.sampled_from(["memory", "english", "frequencies"])
-LABELS = TEXTS.filter(lambda label: not label.startswith(": {"))
-
-
-@given(
-    st.dictionaries(TEXTS, st.dictionaries(LABELS, st.integers(0, 9), max_size=3), max_size=4),
-    st.dictionaries(st.sampled_from(["fr", "pt"]), st.dictionaries(LABELS, st.lists(LABELS))),
-)
-def test_stored_tables_read_as_plain_json_does(memory, translations):
-    tables = {
-        "lists": {"frames": {"translations": []}, "translations": translations, "english": ["a"]},
-        "vocabulary": {"literals": [""], "memory": memory, "frequencies": {"memory": 1}},
-    }
-    text = write_tables(tables)
-    assert read_tables(text) == json.loads(text) == tables
-    assert write_tables(read_tables(text)) == text
 
 
 def test_pronouns_merge_with_their_referent_and_nouns_never_with_each_other():
