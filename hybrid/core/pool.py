@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Analysis, Token, inverse_lengths
+from quasiphrase.data.runs import Runs
 from quasiphrase.hybrid.core.profile import Profile, is_key, is_word
 from quasiphrase.hybrid.core.rarity import Rarity
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
@@ -19,30 +20,6 @@ View = TypeVar("View")
 KEPT_PROFILES = 500
 """How many sentences keep their graphs and words ready for the next pair, at about 100 kB each."""
 _SENTENCES_AT_ONCE = 2048
-
-
-class Runs:
-    """Says which rows of a flat array are each sentence's."""
-
-    def __init__(self, sizes: Sequence[int] | Places) -> None:
-        self.sizes = np.asarray(sizes, dtype=np.int64)
-        self.starts = np.concatenate([[0], self.sizes.cumsum()])
-
-    def __getitem__(self, sentence: int) -> slice:
-        return slice(self.starts.item(sentence), self.starts.item(sentence + 1))
-
-    @property
-    def owners(self) -> Places:
-        """The sentence of each row."""
-        return np.arange(len(self.sizes)).repeat(self.sizes)
-
-    def of(self, rows: Places) -> Self:
-        """Return the runs of just some ascending *rows*."""
-        return type(self)(np.diff(rows.searchsorted(self.starts)))
-
-    def sums(self, values: NDArray[Any]) -> NDArray[np.float64]:
-        """Add up each sentence's values."""
-        return np.bincount(self.owners, values, len(self.sizes)).astype(np.float64)
 
 
 class Pool:

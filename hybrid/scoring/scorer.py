@@ -31,7 +31,8 @@ from quasiphrase.hybrid.signals import amr, registry
 from quasiphrase.hybrid.signals.wording import wording
 from quasiphrase.parsers.lexicon.lexicon import Lexicon
 
-_CODE = ("core", "links", "changes", "signals", "scoring", "search")
+_CODE = ("data.analysis", "data.runs", "graphs", "parsers.lexicon")
+_OWN_CODE = ("core", "links", "changes", "signals", "scoring", "search")
 _UNMEASURED = 0.4
 """The cheap signals alone put the log-odds of a chance pair about so much too high."""
 
@@ -113,7 +114,7 @@ class Scorer:
     @cached_property
     def signals_fingerprint(self) -> str:
         """Changes whenever the signals of the same analyses would."""
-        code = code_fingerprint("graphs", "parsers.lexicon", *(f"hybrid.{name}" for name in _CODE))
+        code = code_fingerprint(*_CODE, *(f"hybrid.{name}" for name in _OWN_CODE))
         parts = (
             self.bundle.linker,
             self.bundle.second_reader,

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from quasiphrase.hybrid.core.pool import Places, Pool, Runs
+from quasiphrase.data.runs import Runs
+from quasiphrase.hybrid.core.pool import Places, Pool
 from quasiphrase.hybrid.core.profile import GRAM_LENGTH, gram_hashes, spelled_out, text_hash
 from quasiphrase.parsers.amr.labels import stem
 from quasiphrase.parsers.lexicon.lexicon import Entry

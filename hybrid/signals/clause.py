@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from quasiphrase.data.analysis import inverse_lengths
+from quasiphrase.data.runs import Runs
 from quasiphrase.hybrid.core.batch import Floats, Pairs
-from quasiphrase.hybrid.core.pool import Places, Pool, Runs
+from quasiphrase.hybrid.core.pool import Places, Pool
 from quasiphrase.hybrid.signals.products import nearest_clauses
 from quasiphrase.hybrid.signals.signal import Signal
 

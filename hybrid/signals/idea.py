@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import inverse_lengths
+from quasiphrase.data.runs import Runs
 from quasiphrase.hybrid.core.batch import Batch, Floats
-from quasiphrase.hybrid.core.pool import Pool, Runs
+from quasiphrase.hybrid.core.pool import Pool
 from quasiphrase.hybrid.signals.clause import Clauses, clause_cosines
 from quasiphrase.hybrid.signals.signal import Signal
 

@@ -49,7 +49,7 @@ class Decoder:
         shapes = list(map(_shape, nodes.by_clause, root_scores, scores.arcs))
         wanted = [pair for _, pairs in shapes for pair in pairs]
         ends = np.fromiter(chain.from_iterable(wanted), np.int64).reshape(-1, 3).T[:2]
-        ends += nodes.runs.starts.repeat([len(pairs) for _, pairs in shapes])
+        ends += nodes.runs.starts[:-1].repeat([len(pairs) for _, pairs in shapes])
         chances = self._network.roles(batch, scores, *ends)
         likeliest = chances.argmax(axis=1)
         sureness = chances[np.arange(len(chances)), likeliest]

@@ -9,8 +9,8 @@ from itertools import chain, repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.data.runs import Ints, Runs
 from quasiphrase.parsers.amr import labels
-from quasiphrase.parsers.amr.runs import Ints, Runs
 from quasiphrase.parsers.amr.tags import TAGS_A_WORD, Traits, traits_of, word_tags
 from quasiphrase.parsers.amr.universal import FARTHEST_KIN, lineages, steps_between
 from quasiphrase.parsers.amr.vocabulary import MOST_CANDIDATES, Vocabulary
@@ -59,7 +59,7 @@ class Featuriser:
         tags = map(self._tags, chain.from_iterable(traits_of(own, silver) for own in sentences))
         relations = chain.from_iterable(own.relations for own in sentences)
         heads = _array(chain.from_iterable(own.heads for own in sentences))
-        heads = np.where(heads < 0, runs.places, heads) + runs.starts.repeat(runs.lengths)
+        heads = np.where(heads < 0, runs.places, heads) + runs.starts[:-1].repeat(runs.sizes)
         rows: dict[Word, int] = {}
         kinds = _array([rows.setdefault(kind, len(rows)) for s in sentences for kind in s.kinds])
         options = [self._known.get(kind) or self._options(kind) for kind in rows]

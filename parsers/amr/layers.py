@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.data.runs import Ints, Runs, blocks
 from quasiphrase.parsers.amr.lstm import TwoWayLstm
-from quasiphrase.parsers.amr.runs import Ints, Runs, blocks
 from quasiphrase.parsers.encoders.runtime import Floats, Linear
 
 _NORM_EPSILON = 1e-5

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from quasiphrase.parsers.amr.runs import Ints, Runs, blocks
+from quasiphrase.data.runs import Ints, Runs, blocks
 from quasiphrase.parsers.encoders.runtime import Floats, Linear
 
 _BLOCK_ROWS = 160
@@ -22,7 +22,7 @@ class TwoWayLstm:
 
     def read(self, rows: Floats, sentences: Runs) -> Iterator[tuple[slice, Floats]]:
         """Read all the *rows*, and then yield blocks of them: the two states of each, joined."""
-        lengths, (size, width) = sentences.lengths, rows.shape
+        lengths, (size, width) = sentences.sizes, rows.shape
         longest_first = np.argsort(-lengths, kind="stable")
         steps, ranks = np.nonzero(np.arange(lengths.max())[:, None] < lengths[longest_first])
         owners, counts = longest_first[ranks], np.bincount(steps).tolist()

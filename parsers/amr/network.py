@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from quasiphrase.data.runs import Ints, Runs, blocks
 from quasiphrase.parsers.amr.features import Batch
 from quasiphrase.parsers.amr.layers import Layers, relu, summed
 from quasiphrase.parsers.amr.places import place_traits
-from quasiphrase.parsers.amr.runs import Ints, Runs, blocks
 from quasiphrase.parsers.amr.vocabulary import CANDIDATE_TRAITS
 from quasiphrase.parsers.encoders.runtime import Floats
 
@@ -125,11 +125,11 @@ class Network:
             nodes[block] += layers.linear("edges.word", words.take(tokens[block], axis=0))
         layers.add_context("edges.context", nodes, runs)
         ends = layers.blockwise("edges.ends", nodes)
-        by_head = Runs(runs.lengths.repeat(runs.lengths))
-        dependents = by_head.places + runs.starts[runs.owners].repeat(by_head.lengths)
+        by_head = Runs(runs.sizes.repeat(runs.sizes))
+        dependents = by_head.places + runs.starts[runs.owners].repeat(by_head.sizes)
         traits = self._traits(batch, tokens, by_head.owners, dependents)
         # A sentence at a time, so that its pairs stay in the processor's cache.
-        pairs = zip(runs, Runs(runs.lengths**2), strict=True)
+        pairs = zip(runs, Runs(runs.sizes**2), strict=True)
         arcs = [self._arcs(ends[run], traits[own]) for run, own in pairs]
         return EdgeScores(arcs, layers.linear("edges.root", nodes)[:, 0], (tokens, nodes, ends))
 

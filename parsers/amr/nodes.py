@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from quasiphrase.data.runs import Ints, Runs, blocks
 from quasiphrase.parsers.amr import labels
 from quasiphrase.parsers.amr.assembly import Node
 from quasiphrase.parsers.amr.features import Batch, Featuriser
 from quasiphrase.parsers.amr.network import IMPOSSIBLE, Network, Offers
-from quasiphrase.parsers.amr.runs import Ints, Runs, blocks
 from quasiphrase.parsers.amr.vocabulary import MOST_NODES_A_WORD, Vocabulary
 from quasiphrase.parsers.amr.words import Origin, Word, Words
 from quasiphrase.parsers.encoders.runtime import Floats

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quasiphrase.parsers.amr.runs import Ints
+from quasiphrase.data.runs import Ints
 from quasiphrase.parsers.amr.universal import FARTHEST_KIN
 
 KINSHIPS = (FARTHEST_KIN + 1) ** 2

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.analysis import Token
-from quasiphrase.parsers.amr.runs import Ints
+from quasiphrase.data.runs import Ints
 
 Bits = NDArray[np.uint64]
 

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from quasiphrase.parsers.syntax.conllu import TreeBank
 
 _CODE = ("data.analysis", "data.storage.codec", "parsers.analysis.models", "parsers.encoders")
-_CODE_OF_PARSES = ("parsers.syntax", "parsers.amr", "parsers.lexicon", "graphs.graph")
+_CODE_OF_PARSES = ("parsers.syntax", "parsers.amr", "parsers.lexicon", "graphs.graph", "data.runs")
 _SKIPPED = Parse(None, "skipped")
 STEP = 48
 WORD_STEPS, IDEA_STEPS = 2.2, 4.0

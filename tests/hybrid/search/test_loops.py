@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from quasiphrase.hybrid.core.pool import Runs
+from quasiphrase.data.runs import Runs
 from quasiphrase.hybrid.search import loops
 from quasiphrase.parsers.encoders.runtime import Linear
 

@@ -3,9 +3,9 @@ import pytest
 from scipy.special import expit
 
 from quasiphrase.data.analysis import Utterance
+from quasiphrase.data.runs import Runs
 from quasiphrase.parsers.amr import decoder
 from quasiphrase.parsers.amr.lstm import TwoWayLstm
-from quasiphrase.parsers.amr.runs import Runs
 
 WIDTH = 16
 SHAPES = {
@@ -36,7 +36,7 @@ def test_the_lstm_reads_each_sentence_as_a_plain_one_does_and_as_if_alone(seed):
         for part, shape in SHAPES.items()
     }
     lstm, runs = TwoWayLstm(weights, "lstm"), Runs([5, *chance.integers(0, 20, 30)])
-    rows = chance.normal(size=(runs.lengths.sum(), 2 * WIDTH)).astype(np.float32)
+    rows = chance.normal(size=(runs.sizes.sum(), 2 * WIDTH)).astype(np.float32)
 
     def read(rows, runs):
         return np.concatenate([block for _, block in lstm.read(rows, runs)])
