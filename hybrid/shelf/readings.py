@@ -12,6 +12,7 @@ from typing import Any
 from quasiphrase.data.document import Corpus, Document, Location, Region, Sentence
 from quasiphrase.data.fingerprint import code_fingerprint, fingerprint
 from quasiphrase.data.readers.files import Found, find_files
+from quasiphrase.data.readers.held import is_held
 from quasiphrase.data.storage import codec
 from quasiphrase.data.storage.cache import cache_key
 from quasiphrase.errors import InputError
@@ -46,7 +47,7 @@ class Side:
     def size(self) -> int | None:
         """In bytes. None unless all are files on a disk, which can be read a second time."""
         files = self._files() if self.paths else []
-        are_stored = all(map(os.path.isfile, files))
+        are_stored = all(map(os.path.isfile, files)) and not any(map(is_held, files))
         return sum(map(os.path.getsize, files)) if are_stored else None
 
     def key(self) -> bytes | None:
