@@ -9,6 +9,8 @@ import numpy as np
 from quasiphrase import graphs
 from quasiphrase.hybrid.search import loops
 from quasiphrase.hybrid.signals import echo, products
+from quasiphrase.parsers.encoders.avx2 import tiles
+from quasiphrase.parsers.encoders.avx2.layers import compile_layers
 
 _GRACE_SECONDS = 2.0
 """A run that finds all its analyses in the cache ends sooner, and may need no loop."""
@@ -29,6 +31,8 @@ def compiling() -> Iterator[None]:
 
 def run_each_loop() -> None:
     """Call each once, with the types that a search gives it."""
+    if tiles.are_quickest():
+        compile_layers()
     values, places = np.ones((2, 2), np.float32), np.arange(2)
     matrix = places.astype(np.int32), np.zeros(1, np.int32), values[0]
     loops.highest(values, 1)

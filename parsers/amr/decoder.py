@@ -16,7 +16,7 @@ from quasiphrase.parsers.amr.network import IMPOSSIBLE, Network
 from quasiphrase.parsers.amr.nodes import Labeller
 from quasiphrase.parsers.amr.vocabulary import Vocabulary
 from quasiphrase.parsers.amr.words import Words
-from quasiphrase.parsers.encoders.runtime import Floats
+from quasiphrase.parsers.encoders.rounding import Floats
 
 EXTRA_EDGE_SCORE = 0.0
 BATCH_TOKENS = 2500

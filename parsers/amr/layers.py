@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from quasiphrase.data.runs import Ints, Runs, blocks
 from quasiphrase.parsers.amr.lstm import TwoWayLstm
-from quasiphrase.parsers.encoders.runtime import Floats, Linear
+from quasiphrase.parsers.encoders.rounding import Floats
+from quasiphrase.parsers.encoders.runtime import Linear
 
 _NORM_EPSILON = 1e-5
 _FEWEST_ROUNDED = 32

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quasiphrase.data.runs import Ints, Runs, blocks
-from quasiphrase.parsers.encoders.runtime import Floats, Linear
+from quasiphrase.parsers.encoders.rounding import Floats
+from quasiphrase.parsers.encoders.runtime import Linear
 
 _BLOCK_ROWS = 160
 """Enough rows to be worth a call, and few enough that their gates stay in the processor's cache."""

@@ -15,7 +15,7 @@ from quasiphrase.parsers.amr.features import Batch
 from quasiphrase.parsers.amr.layers import Layers, relu, summed
 from quasiphrase.parsers.amr.places import place_traits
 from quasiphrase.parsers.amr.vocabulary import CANDIDATE_TRAITS
-from quasiphrase.parsers.encoders.runtime import Floats
+from quasiphrase.parsers.encoders.rounding import Floats
 
 SMALL = 64
 ARC_WIDTH = 96

@@ -12,7 +12,7 @@ from quasiphrase.parsers.amr.features import Batch, Featuriser
 from quasiphrase.parsers.amr.network import IMPOSSIBLE, Network, Offers
 from quasiphrase.parsers.amr.vocabulary import MOST_NODES_A_WORD, Vocabulary
 from quasiphrase.parsers.amr.words import Origin, Word, Words
-from quasiphrase.parsers.encoders.runtime import Floats
+from quasiphrase.parsers.encoders.rounding import Floats
 
 MUST_BE_KEPT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
 STOP_PENALTY = 0.4

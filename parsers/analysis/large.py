@@ -4,17 +4,18 @@ import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from quasiphrase.cores import usable_cores
 from quasiphrase.data.analysis import Utterance
-from quasiphrase.parsers.encoders.quantised import BertWriter, Embeddings
-from quasiphrase.parsers.encoders.runtime import open_session, tensor
+from quasiphrase.parsers.encoders.bert import WEIGHTS, Bert
+from quasiphrase.parsers.encoders.bert_graph import BertWriter
+from quasiphrase.parsers.encoders.quantised import Embeddings
+from quasiphrase.parsers.encoders.runtime import open_session
 from quasiphrase.parsers.models.store import encoder_folder
 
 CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
@@ -77,18 +78,19 @@ class _Network:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_PIECES)
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        weights = self._weights = safe_open(folder / "model.safetensors", "np")
         is_mpnet = config["model_type"] == "mpnet"
-        table = ("" if is_mpnet else "roberta.") + "embeddings.{}_embeddings.weight"
-        self._embeddings = Embeddings(folder / "model.safetensors", table.format("word"))
-        self._positions = weights.get_tensor(table.format("position"))[_FIRST_POSITION:]
+        renamed = _in_mpnet if is_mpnet else _in_roberta
+        bert, table = Bert(folder, renamed=renamed), "embeddings.{}_embeddings.weight".format
+        self._tensor = bert.tensor
+        self._embeddings = Embeddings(folder / WEIGHTS, renamed(table("word")))
+        self._positions = bert.tensor(table("position"))[_FIRST_POSITION:]
         self._bias = None
         if is_mpnet:
-            by_bucket = weights.get_tensor("encoder.relative_attention_bias.weight")
+            by_bucket = bert.tensor("encoder.relative_attention_bias.weight")
             self._bias = by_bucket[_distance_buckets()].transpose(2, 0, 1)[None]
         else:
-            self._positions += weights.get_tensor(table.format("token_type"))[0]
-        self._session = open_session(_Layers(weights, config).last_states())
+            self._positions += bert.tensor(table("token_type"))[0]
+        self._session = open_session(BertWriter(bert, is_mpnet).last_states())
 
     def vector(self, text: str) -> Floats:
         mean = self._states(text).mean(axis=0)
@@ -96,7 +98,7 @@ class _Network:
 
     def score(self, texts: tuple[str, str]) -> float:
         def linear(state: Floats, name: str) -> Floats:
-            get = self._weights.get_tensor
+            get = self._tensor
             return get(f"classifier.{name}.weight") @ state + get(f"classifier.{name}.bias")
 
         return float(linear(np.tanh(linear(self._states(*texts)[0], "dense")), "out_proj")[0])
@@ -117,28 +119,11 @@ def _distance_buckets() -> NDArray[np.int64]:
     return 16 * (ahead > 0) + np.where(abs(ahead) < 8, abs(ahead), far.clip(max=15))
 
 
-class _Layers(BertWriter):
-    @property
-    def _is_mpnet(self) -> bool:
-        return self._config["model_type"] == "mpnet"
+def _in_mpnet(name: str) -> str:
+    for ours, theirs in _MPNET_NAMES:
+        name = name.replace(ours, theirs)
+    return name
 
-    def last_states(self) -> bytes:
-        hidden = self._normalised("embedded", "embeddings.LayerNorm")
-        for number in range(self._config["num_hidden_layers"]):
-            hidden = self._widened(self._attended(hidden, number), number)
-        inputs = [tensor("embedded", self._shape)]
-        if self._is_mpnet:
-            heads = self._config["num_attention_heads"]
-            inputs.append(tensor("bias", [1, heads, "pieces", "pieces"]))
-        return self.serialised(inputs, tensor(hidden))
 
-    def _module(self, name: str) -> tuple[Floats, Floats]:
-        for ours, theirs in _MPNET_NAMES if self._is_mpnet else ():
-            name = name.replace(ours, theirs)
-        return super()._module(name if self._is_mpnet else f"roberta.{name}")
-
-    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        if operator == "MultiHeadAttention" and self._is_mpnet:
-            no_bias = no_mask = ""
-            inputs = (*inputs, no_bias, no_mask, "bias")
-        return super().node(operator, *inputs, **attributes)
+def _in_roberta(name: str) -> str:
+    return name if name.startswith("classifier.") else f"roberta.{name}"

@@ -9,12 +9,9 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-Floats = NDArray[np.float32]
+from quasiphrase.parsers.encoders.rounding import Floats, rounded_weights
 
-# Processors without VNNI add products in 16 bits, which full 8-bit weights would overflow.
-LARGEST_WEIGHT = 64
 RUNTIME_DOMAIN = "com.microsoft"
-_ROWS = 256
 
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
@@ -70,12 +67,8 @@ class GraphWriter:
 
     def rounded(self, weight: NDArray[Any], scales: Floats | None = None) -> tuple[str, str]:
         """Add a matrix, a row an output, as bytes and a step for each row, times its *scales*."""
-        largest = np.maximum(weight.max(axis=1), -weight.min(axis=1), dtype=np.float32)
-        steps = largest.clip(1e-12) / LARGEST_WEIGHT
-        whole = np.empty(weight.shape[::-1], np.int8)
-        for rows in (slice(first, first + _ROWS) for first in range(0, len(weight), _ROWS)):
-            whole[:, rows] = np.round(weight[rows] / steps[rows, None]).T
-        return self.constant(whole), self.constant(steps if scales is None else steps * scales)
+        whole, steps = rounded_weights(weight)
+        return self.constant(whole.T), self.constant(steps if scales is None else steps * scales)
 
     def each(self, work: Callable[..., str], shape: Sequence[int | str], *lists: str) -> str:
         """Do *work* on the tensors at each place of some lists, and return the list of results."""
