@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
+from llvmlite import binding
 
 from quasiphrase.cores import usable_cores
 from quasiphrase.data.home import HOME_VARIABLE, home
@@ -88,12 +89,14 @@ def work_folder(kept: Path | None) -> Iterator[Path]:
 
 def hardware() -> str:
     """Describe this machine in one line."""
-    processor, features = platform.processor(), ""
+    processor = platform.processor()
     with suppress(OSError, IndexError):
         described = Path("/proc/cpuinfo").read_text(encoding="utf-8")
         processor = re.findall(r"model name\s*: (.*)", described)[0]
-        found = [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16") if flag in described]
-        features = f" ({', '.join(found)})" if found else ""
+    # As this process sees them, which `only_avx2.c` changes.
+    present = binding.get_host_cpu_features()
+    found = [unit for unit in ("avx2", "avxvnni", "avx512vnni", "avx512bf16") if present.get(unit)]
+    features = f" ({', '.join(found)})" if found else ""
     return (
         f"{usable_cores()} cores of {processor}{features}, "
         f"{psutil.virtual_memory().total / 1e9:.0f} GB of memory, "

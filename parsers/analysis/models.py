@@ -162,7 +162,8 @@ class Models:
             self._tagger = Tagger()
         for name in ("encoder", "sentence_encoder", "parser"):
             vars(self).pop(name, None)
-        gc.collect()
+        # Models loaded during a pause are still young, which spares scanning a whole shelf.
+        gc.collect(2 if gc.isenabled() else 0)
 
     def _steps(
         self, utterances: Sequence[Utterance], encodings: Iterator[Encoding]
