@@ -80,8 +80,8 @@ class Inputs:
             forget_tables()
             give_back()
         suspect, source, control = Text.each(corpora, partial(analyser.analyse, graphs=graphs))
-        if size > _BOOK_SENTENCES:
-            analyser.models.unload(taggers=size > UNLOAD_FROM)
+        if size > UNLOAD_FROM:
+            analyser.models.unload()
         if self._indexes:
             source = source.joined(
                 indexed.load(self._indexes, suspect, self.source_options, analyser)

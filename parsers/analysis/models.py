@@ -156,10 +156,9 @@ class Models:
         with self.encoder.start([utterance.text for utterance in utterances]) as encodings:
             return [item for inputs, _ in self._steps(utterances, encodings) for item in inputs]
 
-    def unload(self, taggers: bool = True) -> None:
-        """Free the models' memory. They load again when next needed, the *taggers* slowest."""
-        if taggers:
-            self._tagger = Tagger()
+    def unload(self) -> None:
+        """Free the models' memory. They load again when next needed."""
+        self._tagger = Tagger()
         for name in ("encoder", "sentence_encoder", "parser"):
             vars(self).pop(name, None)
         # Models loaded during a pause are still young, which spares scanning a whole shelf.

@@ -119,8 +119,8 @@ class _Described(Models):
     def fingerprint(self) -> str:
         return fingerprint(self._ours.fingerprint, self.versions)
 
-    def unload(self, taggers: bool = True) -> None:
-        self._ours.unload(taggers)
+    def unload(self) -> None:
+        self._ours.unload()
 
 
 class OwnAnalyser(Analyser):

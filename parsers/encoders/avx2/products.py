@@ -55,17 +55,13 @@ def multiply(rows: Floats, weights: Weights, block: int) -> Floats:
     whole = np.zeros((tiles, runs, ROWS, RUN), np.int8)
     starts = np.zeros((tiles, runs, ROWS, 2), np.int16)
     found = np.empty((tiles * ROWS, len(steps)), np.float32)
-    row_steps = np.empty(count, np.float32)
+    row_steps = np.zeros(len(found), np.float32)
     for row in range(count):
         row_steps[row] = _step(rows[row], weights.longest_lanes[block])
         _round(rows[row], row_steps[row], whole[row // ROWS], starts[row // ROWS], row % ROWS)
     for panel in range(len(panels)):
         for tile in range(tiles):
-            multiply_bytes(whole, starts, panels, found, tile, panel)
-    for row in range(count):
-        own, step = found[row], row_steps[row]
-        for column in range(len(own)):
-            own[column] = own[column] * step * steps[column] + biases[column]
+            multiply_bytes((whole, starts, row_steps), (panels, steps, biases), found, tile, panel)
     return found[:count]
 
 

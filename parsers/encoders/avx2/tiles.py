@@ -16,7 +16,7 @@ WORDS = RUN // 4
 
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _BYTES, _LANES, _SUMS = ir.VectorType(_I8, 32), ir.VectorType(_I16, 16), ir.VectorType(_I32, 8)
-_FLOAT, _FUSED = ir.FloatType(), ("contract",)
+_FLOAT, _FLOATS, _ZERO = ir.FloatType(), ir.VectorType(ir.FloatType(), 8), _I64(0)
 _VECTORS = COLUMNS // _SUMS.count
 
 
@@ -37,11 +37,12 @@ def _has(feature: str) -> bool:
 
 
 @intrinsic
-def multiply_bytes(
-    _: Any, whole: Any, starts: Any, panels: Any, found: Any, tile: Any, panel: Any
-) -> Any:
-    """Write to *found* the products of one tile of rows and one panel of columns."""
-    return types.void(whole, starts, panels, found, types.int64, types.int64), _write_bytes
+def multiply_bytes(_: Any, rows: Any, columns: Any, found: Any, tile: Any, panel: Any) -> Any:
+    """Write to *found* the products of one tile of rows and one panel of columns.
+
+    The *rows* are their bytes, starts and steps; the *columns* their bytes, steps and biases.
+    """
+    return types.void(rows, columns, found, types.int64, types.int64), _write_bytes
 
 
 @intrinsic
@@ -52,8 +53,11 @@ def multiply_floats(_: Any, left: Any, right: Any, found: Any) -> Any:
 
 def _write_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     code = _Code(context, builder)
-    whole, starts, panels, found = map(code.array, signature.args[:4], arguments)
-    tile, panel = arguments[4:]
+    (whole, starts, row_steps), (panels, steps, biases) = (
+        map(code.array, kinds, cgutils.unpack_tuple(builder, arrays))
+        for kinds, arrays in zip(signature.args[:2], arguments, strict=False)
+    )
+    found, (tile, panel) = code.array(signature.args[2], arguments[2]), arguments[3:]
     cells = list(product(range(ROWS), range(_VECTORS)))
     sums = {cell: code.variable(_SUMS(None)) for cell in cells}
     with code.loop(code.size(whole, 1)) as run:
@@ -71,8 +75,11 @@ def _write_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> 
             ones = _LANES([1] * _LANES.count)
             code.add_to(sums[cell], code.paired("wd", _SUMS, builder.load(lanes[cell]), ones))
     for row, vector in cells:
-        floats = builder.sitofp(builder.load(sums[row, vector]), ir.VectorType(_FLOAT, _SUMS.count))
-        code.store(found, code.nth(tile, ROWS, row), floats, code.nth(panel, _VECTORS, vector))
+        own, place = code.nth(tile, ROWS, row), code.nth(panel, _VECTORS, vector)
+        step = code.repeated(code.load(row_steps, _ZERO, _FLOAT, own), _FLOATS)
+        scale, bias = (code.load(array, _ZERO, _FLOATS, place) for array in (steps, biases))
+        total = builder.fmul(builder.sitofp(builder.load(sums[row, vector]), _FLOATS), step)
+        code.store(found, own, code.fused(total, scale, bias), place)
 
 
 def _write_floats(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -92,8 +99,8 @@ def _write_floats(context: Any, builder: Any, signature: Any, arguments: Any) ->
                 item = cgutils.get_item_pointer(
                     context, builder, signature.args[0], left, [row, step.index]
                 )
-                more = builder.fmul(code.repeated(builder.load(item), floats), theirs, flags=_FUSED)
-                builder.store(builder.fadd(builder.load(total), more, flags=_FUSED), total)
+                ours = code.repeated(builder.load(item), floats)
+                builder.store(code.fused(ours, theirs, builder.load(total)), total)
         for row, total in zip(rows, sums, strict=True):
             code.store(found, row, builder.load(total), panel.index)
 
@@ -132,10 +139,15 @@ class _Code:
 
     def repeated(self, word: Any, kind: Any) -> Any:
         """Fill a vector with copies of four bytes."""
-        count = COLUMNS if word.type == _FLOAT else _SUMS.count
+        count = kind.count if word.type == _FLOAT else _SUMS.count
         one = self._builder.insert_element(ir.VectorType(word.type, count)(None), word, _I32(0))
         every = self._builder.shuffle_vector(one, one, ir.VectorType(_I32, count)(None))
         return self._builder.bitcast(every, kind)
+
+    def fused(self, one: Any, other: Any, added: Any) -> Any:
+        """Multiply and add, in one instruction if there is one."""
+        times = self._builder.fmul(one, other, flags=["contract"])
+        return self._builder.fadd(times, added, flags=["contract"])
 
     def paired(self, variant: str, kind: Any, one: Any, other: Any) -> Any:
         """Multiply two vectors, and add each two neighbours."""

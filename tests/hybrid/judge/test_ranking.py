@@ -16,7 +16,6 @@ def best_for(findings, text):
 
 def test_the_models_return_after_a_large_search_has_unloaded_them(tmp_path, monkeypatch):
     monkeypatch.setattr(inputs, "UNLOAD_FROM", 3)
-    monkeypatch.setattr(inputs, "_BOOK_SENTENCES", 3)
     matcher = Matcher(cache=False, context=False)  # Recutting would load them again.
     paths = write_texts(tmp_path, suspect=FLOOD_RETOLD, source=FLOOD)
     first = find(*paths, matcher=matcher)
