@@ -1,6 +1,5 @@
 """The two larger models of `--effort thorough`, with 8-bit weights and one text at a time."""
 
-import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -12,24 +11,16 @@ from tokenizers import Tokenizer
 
 from quasiphrase.cores import usable_cores
 from quasiphrase.data.analysis import Utterance
-from quasiphrase.parsers.encoders.bert import WEIGHTS, Bert
+from quasiphrase.parsers.encoders.bert import Bert
 from quasiphrase.parsers.encoders.bert_graph import BertWriter
-from quasiphrase.parsers.encoders.quantised import Embeddings
+from quasiphrase.parsers.encoders.rounding import Floats
 from quasiphrase.parsers.encoders.runtime import open_session
 from quasiphrase.parsers.models.store import encoder_folder
 
 CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 _MOST_PIECES, _FIRST_POSITION = 256, 2
-_MPNET_NAMES = (
-    ("self.query", "attn.q"),
-    ("self.key", "attn.k"),
-    ("self.value", "attn.v"),
-    ("attention.output.dense", "attention.attn.o"),
-    ("attention.output.LayerNorm", "attention.LayerNorm"),
-)
 
-Floats = NDArray[np.float32]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -77,20 +68,14 @@ class _Network:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_PIECES)
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        is_mpnet = config["model_type"] == "mpnet"
-        renamed = _in_mpnet if is_mpnet else _in_roberta
-        bert, table = Bert(folder, renamed=renamed), "embeddings.{}_embeddings.weight".format
-        self._tensor = bert.tensor
-        self._embeddings = Embeddings(folder / WEIGHTS, renamed(table("word")))
-        self._positions = bert.tensor(table("position"))[_FIRST_POSITION:]
+        bert = Bert(folder)
+        self._tensor, self._embeddings = bert.tensor, bert.words
+        self._positions = bert.positions[_FIRST_POSITION:]
         self._bias = None
-        if is_mpnet:
+        if bert.is_biased:
             by_bucket = bert.tensor("encoder.relative_attention_bias.weight")
             self._bias = by_bucket[_distance_buckets()].transpose(2, 0, 1)[None]
-        else:
-            self._positions += bert.tensor(table("token_type"))[0]
-        self._session = open_session(BertWriter(bert, is_mpnet).last_states())
+        self._session = open_session(BertWriter(bert).last_states())
 
     def vector(self, text: str) -> Floats:
         mean = self._states(text).mean(axis=0)
@@ -117,13 +102,3 @@ def _distance_buckets() -> NDArray[np.int64]:
     ahead = np.arange(_MOST_PIECES) - np.arange(_MOST_PIECES)[:, None]
     far = 8 + (2 * np.log2(abs(ahead).clip(8) / 8)).astype(np.int64)
     return 16 * (ahead > 0) + np.where(abs(ahead) < 8, abs(ahead), far.clip(max=15))
-
-
-def _in_mpnet(name: str) -> str:
-    for ours, theirs in _MPNET_NAMES:
-        name = name.replace(ours, theirs)
-    return name
-
-
-def _in_roberta(name: str) -> str:
-    return name if name.startswith("classifier.") else f"roberta.{name}"

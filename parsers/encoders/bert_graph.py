@@ -32,10 +32,9 @@ class RuntimeLayers:
 class BertWriter(GraphWriter):
     """Writes them."""
 
-    def __init__(self, bert: Bert, is_biased: bool = False) -> None:
-        """If it *is_biased*, an input named ``bias`` is added to the scores of attention."""
+    def __init__(self, bert: Bert) -> None:
         super().__init__()
-        self._bert, self._is_biased = bert, is_biased
+        self._bert = bert
         self._shape: list[int | str] = [1, "pieces", bert.width]
 
     def mixes(self) -> bytes:
@@ -59,18 +58,18 @@ class BertWriter(GraphWriter):
         return self.serialised([sequence("embedded")], sequence(output))
 
     def last_states(self) -> bytes:
-        """Return a graph from one embedded window to its last layer."""
+        """Return a graph from one embedded window, and any ``bias``, to its last layer."""
         hidden = self._normalised("embedded", self._bert.first_norm)
         for block in self._bert.blocks:
             hidden = self._widened(self._attended(hidden, block), block)
         inputs = [tensor("embedded", self._shape)]
-        if self._is_biased:
+        if self._bert.is_biased:
             inputs.append(tensor("bias", [1, self._bert.heads, "pieces", "pieces"]))
         return self.serialised(inputs, tensor(hidden))
 
     def _attended(self, hidden: str, block: Block) -> str:
         parts = self.split(self._linear(hidden, *block.linear(*_ASKING)), len(_ASKING))
-        if self._is_biased:
+        if self._bert.is_biased:
             no_bias = no_mask = ""
             parts += no_bias, no_mask, "bias"
         heads = self._bert.heads

@@ -17,9 +17,8 @@ from quasiphrase.data.document import Span
 from quasiphrase.data.model import EncoderFacts
 from quasiphrase.parsers.encoders.ahead import Ahead
 from quasiphrase.parsers.encoders.pieces import Pieces
+from quasiphrase.parsers.encoders.rounding import Floats
 from quasiphrase.parsers.models.store import encoder_folder
-
-Floats = NDArray[np.float32]
 
 _SENTENCE, _TUNED = 3, 4  # Places among the layer mixes.
 

@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from safetensors.torch import load_file
 from sentence_transformers import SentenceTransformer
 from transformers.utils import logging
 
 from quasiphrase.errors import ResourceError
 from quasiphrase.parsers.encoders.prompts import Role, choose_prompts
+from quasiphrase.parsers.encoders.rounding import Floats
 
-Floats = NDArray[np.float32]
 BATCH_SIZE = 32
 
 
